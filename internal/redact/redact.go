@@ -1,0 +1,79 @@
+// Package redact removes secrets and private spans from text before it is kept or sent anywhere.
+package redact
+
+import "strings"
+
+// The markers that stand where text was removed.
+const (
+	Secret  = "[redacted]"
+	Private = "[private]"
+)
+
+// Text replaces recognised secrets with [Secret] and <private>…</private> spans
+// with [Private], and keeps the text around them. It is idempotent, takes time
+// linear in len(s), and allocates nothing when there is nothing to replace.
+func Text(s string) string {
+	s = hidePrivate(s)
+	for {
+		// Removing one secret can leave what follows it in a secret's place.
+		next := hideSecrets(s)
+		if next == s {
+			return s
+		}
+		s = next
+	}
+}
+
+// A span is a range of bytes. The zero span means that nothing was found.
+type span struct{ start, end int }
+
+// A rewriter replaces spans of src, given from left to right.
+type rewriter struct {
+	src  string
+	done int
+	out  strings.Builder
+}
+
+func (r *rewriter) replace(at span, marker string) {
+	if at.start >= r.done {
+		r.out.WriteString(r.src[r.done:at.start])
+		r.out.WriteString(marker)
+	}
+	r.done = max(r.done, at.end)
+}
+
+func (r *rewriter) result() string {
+	if r.done == 0 {
+		return r.src
+	}
+	r.out.WriteString(r.src[r.done:])
+	return r.out.String()
+}
+
+// hidePrivate replaces private spans. They nest, and an unclosed one runs to the end.
+func hidePrivate(s string) string {
+	const opening, closing = "<private>", "</private>"
+	out := rewriter{src: s}
+	start, depth := 0, 0
+	for i := 0; ; i++ {
+		next := strings.IndexByte(s[i:], '<')
+		if next < 0 {
+			break
+		}
+		i += next
+		switch {
+		case hasPrefixFold(s[i:], opening):
+			if depth++; depth == 1 {
+				start = i
+			}
+		case depth > 0 && hasPrefixFold(s[i:], closing):
+			if depth--; depth == 0 {
+				out.replace(span{start, i + len(closing)}, Private)
+			}
+		}
+	}
+	if depth > 0 {
+		out.replace(span{start, len(s)}, Private)
+	}
+	return out.result()
+}
