@@ -1,0 +1,91 @@
+// Package transcript reads conversations out of the files that agents keep.
+//
+// It holds what all of them share: recognising a file, streaming it, resuming where the last read
+// stopped, and assembling turns. A host describes its own files as Lines, a Document or a Database.
+package transcript
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/remora/remora/internal/history"
+)
+
+// ErrUnknown means that no format recognised the file.
+var ErrUnknown = errors.New("not a transcript")
+
+// Entry is a turn, and what its source says about where it belongs.
+type Entry struct {
+	history.Turn
+	// Dir is the conversation's working folder, if known.
+	Dir string
+	// Project is the source's own name for the project, if it has one.
+	Project string
+}
+
+// Result describes one read.
+type Result struct {
+	// Format is the host's name, or "plain".
+	Format string
+	Cursor Cursor
+	// Skipped counts the broken, half-written, huge and unknown lines that this read was first to meet.
+	Skipped int
+	// FirstSkipped names the first of them and its fault.
+	FirstSkipped string
+}
+
+// Read passes the turns in the file at path to emit, in order, and never changes the file.
+//
+// Given the cursor of an earlier read it emits what is new, and may repeat turns of the last exchange.
+// After an error, one from emit included, the cursor is still from. progress may be nil.
+func Read(path string, formats []Format, from Cursor, emit func(Entry) error, progress func(bytesDone int64)) (Result, error) {
+	if progress == nil {
+		progress = func(int64) {}
+	}
+	failed := Result{Cursor: from}
+	info, err := os.Stat(path)
+	if err != nil {
+		return failed, err
+	}
+	if !info.Mode().IsRegular() {
+		return failed, fmt.Errorf("%s: %w", path, ErrUnknown)
+	}
+	if from.isCurrent(path, info) {
+		progress(info.Size())
+		return Result{Format: from.Format, Cursor: from}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return failed, err
+	}
+	defer file.Close()
+
+	src := &source{path: path, file: file, size: info.Size(), progress: progress}
+	c := &Conversation{Path: path, emit: emit}
+	read := readText
+	if src.startsWith(sqliteMagic) {
+		read = readDatabase
+	}
+	cursor, err := read(src, formats, from, c)
+	if c.err != nil {
+		return failed, c.err
+	}
+	if err != nil {
+		return failed, fmt.Errorf("%s: %w", path, err)
+	}
+	cursor.Format, cursor.File = c.host, stampOf(info)
+	progress(info.Size())
+	return Result{Format: c.host, Cursor: cursor, Skipped: c.skipped, FirstSkipped: c.firstSkipped}, nil
+}
+
+// Existing returns those of paths that exist.
+func Existing(paths ...string) []string {
+	var found []string
+	for _, path := range paths {
+		if _, err := os.Stat(path); err == nil {
+			found = append(found, path)
+		}
+	}
+	return found
+}
