@@ -78,14 +78,3 @@ func Read(path string, formats []Format, from Cursor, emit func(Entry) error, pr
 	progress(info.Size())
 	return Result{Format: c.host, Cursor: cursor, Skipped: c.skipped, FirstSkipped: c.firstSkipped}, nil
 }
-
-// Existing returns those of paths that exist.
-func Existing(paths ...string) []string {
-	var found []string
-	for _, path := range paths {
-		if _, err := os.Stat(path); err == nil {
-			found = append(found, path)
-		}
-	}
-	return found
-}

@@ -84,6 +84,13 @@ func (w *Work) AddPatch(patch string) {
 	}
 }
 
+// Bounded returns as much of the work as one turn keeps.
+func (w *Work) Bounded() Work {
+	var kept Work
+	kept.add(*w, "")
+	return kept
+}
+
 func (w *Work) isEmpty() bool {
 	return len(w.Commands) == 0 && len(w.Files) == 0
 }

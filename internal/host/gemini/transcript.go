@@ -1,0 +1,136 @@
+// Package gemini holds all that is particular to the Gemini CLI.
+package gemini
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/transcript"
+)
+
+const transcriptHost = "gemini"
+
+// Transcripts is the format of the Gemini CLI's chats, as JSONL or as the older single document.
+// Turns are keyed by message id, which no hook is told.
+func Transcripts() transcript.Format {
+	return transcript.OneOf{
+		transcript.Document{Name: transcriptHost, Recognise: isChatDocument, Start: startChat, Records: "messages", Parse: parseChatRecord},
+		transcript.Lines{Name: transcriptHost, Recognise: isChatLine, Start: startChat, Parse: parseChatRecord},
+	}
+}
+
+// TranscriptPaths returns the existing folders where the Gemini CLI keeps conversations.
+func TranscriptPaths(home string, getenv func(string) string) []string {
+	root := filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp")
+	return transcript.ExistingInEach(root, "chats")
+}
+
+func isHeader(record gjson.Result) bool {
+	return record.Get("sessionId").Exists() && record.Get("projectHash").Exists()
+}
+
+func isChatDocument(head gjson.Result) bool {
+	return isHeader(head) && head.Get("messages").IsArray()
+}
+
+func isChatLine(_ string, line gjson.Result) bool {
+	kind := line.Get("type").Str
+	return isHeader(line) || line.Get("$set.lastUpdated").Exists() || kind == "gemini" && line.Get("id").Exists()
+}
+
+// startChat finds the working folder. Chats lie in <project>/chats, those of subagents one folder
+// deeper under their parent's session, and <project>/.project_root holds the path.
+func startChat(path string) transcript.State {
+	name := filepath.Base(path)
+	state := transcript.State{Session: strings.TrimSuffix(name, filepath.Ext(name))}
+	chats := transcript.Folder(path)
+	if filepath.Base(chats) != "chats" {
+		chats = filepath.Dir(chats)
+	}
+	if root, err := os.ReadFile(filepath.Join(filepath.Dir(chats), ".project_root")); err == nil {
+		state.Dir = strings.TrimSpace(string(root))
+	}
+	return state
+}
+
+// begun is State.Memo once the file has held something that was said.
+const begun = "begun"
+
+func parseChatRecord(c *transcript.Conversation, record gjson.Result) error {
+	switch {
+	case record.Get("id").Exists():
+		return parseMessage(c, record)
+	case record.Get("$set").Exists():
+		// Later lists restate the chat after a resume or a compression, at times under new ids.
+		if c.Memo != begun {
+			for _, message := range record.Get("$set.messages").Array() {
+				if err := parseMessage(c, message); err != nil {
+					return err
+				}
+			}
+		}
+	case isHeader(record):
+		c.Session, c.Subagent = record.Get("sessionId").Str, record.Get("kind").Str == "subagent"
+		if parent := filepath.Base(transcript.Folder(c.Path)); c.Subagent && parent != "chats" {
+			c.Session = parent
+		}
+	case !record.Get("$rewindTo").Exists():
+		return transcript.ErrUnknownRecord
+	}
+	return nil
+}
+
+func parseMessage(c *transcript.Conversation, message gjson.Result) error {
+	m := transcript.Message{ID: message.Get("id").Str, Time: transcript.Time(message.Get("timestamp"))}
+	switch message.Get("type").Str {
+	case "user":
+		// displayContent is the prompt before commands and files were expanded into it.
+		if m.Text = CleanPrompt(cmp.Or(partsText(message.Get("displayContent")), partsText(message.Get("content")))); m.Text != "" {
+			c.Enter("")
+			c.Prompt(m)
+			c.Memo = begun
+		}
+	case "gemini":
+		m.Text = partsText(message.Get("content"))
+		if m.Text == "Got it. Thanks for the additional context!" { // scripted, after a compression
+			return nil
+		}
+		for _, call := range message.Get("toolCalls").Array() {
+			if tool := call.Get("name").Str; !strings.HasPrefix(tool, "mcp_") {
+				m.AddCall(tool, call.Get("args"))
+			}
+		}
+		c.Answer(m)
+	case "info", "warning", "error":
+	default:
+		return transcript.ErrUnknownRecord
+	}
+	return nil
+}
+
+// partsText joins the text of a string, a part or a list of parts, leaving out thoughts.
+func partsText(content gjson.Result) string {
+	var texts []string
+	for _, part := range content.Array() {
+		if text := cmp.Or(part.Str, part.Get("text").Str); text != "" && !part.Get("thought").Bool() {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// CleanPrompt returns what the person typed, if anything, of a prompt in a chat or in a hook's payload.
+func CleanPrompt(text string) string {
+	text = transcript.StripTags(text, "hook_context", "session_context", "system_note", "state_snapshot")
+	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
+	if transcript.HasPrefix(text, "System: Please continue.", "System: Potential loop detected", "This is the Gemini CLI. We are setting up",
+		"Here is the user's editor context", "Here is a summary of changes in the user's editor context",
+		"I ran the following shell command:") {
+		return ""
+	}
+	return strings.TrimSpace(text)
+}

@@ -1,0 +1,148 @@
+// Package openclaw holds all that is particular to OpenClaw.
+package openclaw
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/transcript"
+)
+
+const transcriptHost = "openclaw"
+
+// Transcripts is the format of OpenClaw's sessions: JSONL files, their archives, and the agent's database.
+func Transcripts() transcript.Format {
+	return transcript.OneOf{
+		transcript.Lines{Name: transcriptHost, Recognise: isSessionLine, Start: startSession, Parse: parseSessionLine},
+		transcript.Database{Name: transcriptHost, Tables: []string{events, windows}, Read: readDatabase},
+	}
+}
+
+// TranscriptPaths returns the existing files and folders where OpenClaw's agents keep conversations.
+func TranscriptPaths(home string, getenv func(string) string) []string {
+	state := cmp.Or(getenv("OPENCLAW_STATE_DIR"), filepath.Join(cmp.Or(getenv("OPENCLAW_HOME"), home), ".openclaw"))
+	agents := filepath.Join(state, "agents")
+	return slices.Concat(
+		transcript.ExistingInEach(agents, "sessions"),
+		transcript.ExistingInEach(agents, filepath.Join("agent", "openclaw-agent.sqlite")))
+}
+
+func isSessionLine(path string, line gjson.Result) bool {
+	name := filepath.Base(path)
+	if strings.Contains(name, ".trajectory.") || strings.Contains(name, ".checkpoint.") || strings.Contains(name, ".bak.") {
+		return false
+	}
+	switch line.Get("type").Str {
+	case "session":
+		return line.Get("id").Exists() && line.Get("timestamp").Exists()
+	case "message":
+		return line.Get("message.role").Exists()
+	}
+	return line.Get("kind").Str == "event" && line.Get("row.event_json").Exists()
+}
+
+func startSession(path string) transcript.State {
+	session, _, _ := strings.Cut(filepath.Base(path), ".")
+	return transcript.State{Session: session, Project: agentOf(path)}
+}
+
+// agentOf finds the id in agents/<id>/sessions/… and agents/<id>/agent/….
+func agentOf(path string) string {
+	parts := strings.Split(filepath.ToSlash(transcript.Folder(path)), "/")
+	for i := len(parts) - 3; i >= 0; i-- {
+		if parts[i] == "agents" && (parts[i+2] == "sessions" || parts[i+2] == "agent") {
+			return parts[i+1]
+		}
+	}
+	return ""
+}
+
+// parseSessionLine reads an event, or a row of the database as a cold archive holds it.
+func parseSessionLine(c *transcript.Conversation, line gjson.Result) error {
+	if line.Get("type").Exists() {
+		return parseEvent(c, line)
+	}
+	switch line.Get("kind").Str {
+	case "event":
+		return parseEvent(c, gjson.Parse(line.Get("row.event_json").Str))
+	case "header", "identity", "active", "index", "fts":
+		return nil
+	}
+	return transcript.ErrUnknownRecord
+}
+
+func parseEvent(c *transcript.Conversation, event gjson.Result) error {
+	switch event.Get("type").Str {
+	case "session":
+		c.Dir = event.Get("cwd").Str
+		if !c.Subagent {
+			c.Session = cmp.Or(event.Get("id").Str, c.Session)
+		}
+	case "message":
+		parseMessage(c, event)
+	case "model_change", "thinking_level_change", "custom", "custom_message", "compaction", "reset",
+		"branch_summary", "label", "session_info", "leaf":
+	default:
+		return transcript.ErrUnknownRecord
+	}
+	return nil
+}
+
+func parseMessage(c *transcript.Conversation, event gjson.Result) {
+	id, stamp, message := event.Get("id").Str, event.Get("timestamp"), event.Get("message")
+	// Event ids can be as short as eight digits.
+	m := transcript.Message{ID: id, Identity: id + stamp.String(), Time: transcript.Time(stamp)}
+	switch message.Get("role").Str {
+	case "user":
+		c.Enter("")
+		text := transcript.Text(message.Get("content"))
+		if !c.Subagent && isBrief(text) {
+			c.Subagent, c.Session = true, cmp.Or(parentInIndex(c.Path, c.Session), c.Session)
+		}
+		if cmp.Or(message.Get("provenance.kind").Str, "external_user") == "external_user" {
+			m.Text = CleanPrompt(text)
+			c.Prompt(m)
+		}
+	case "assistant":
+		if model := message.Get("model").Str; model == "delivery-mirror" || model == "gateway-injected" {
+			return // the gateway's copies and notices
+		}
+		parseAnswer(c, m, message)
+	}
+}
+
+func parseAnswer(c *transcript.Conversation, m transcript.Message, message gjson.Result) {
+	content := message.Get("content")
+	said := strings.TrimSpace(transcript.Text(content))
+	m.Text = CleanAnswer(said)
+	// A plugin's agent_end event has no event ids, but it has this timestamp and the text.
+	if stamp := message.Get("timestamp"); stamp.Exists() && m.Text != "" {
+		m.Identity = stamp.String() + m.Text
+	}
+	for _, block := range content.Array() {
+		if tool := block.Get("name").Str; block.Get("type").Str == "toolCall" && !strings.Contains(tool, "__") {
+			m.AddCall(tool, block.Get("arguments"))
+		}
+	}
+	c.Answer(m)
+	if said != "" && m.Text == "" {
+		c.Silence()
+	}
+}
+
+// parentInIndex looks up the session that spawned a subagent in the sessions.json beside its file.
+func parentInIndex(path, session string) string {
+	data, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "sessions.json")) // no index, no parent
+	index := gjson.ParseBytes(data).Map()
+	for _, entry := range index {
+		if entry.Get("sessionId").Str == session {
+			return index[entry.Get("spawnedBy").Str].Get("sessionId").Str
+		}
+	}
+	return ""
+}
