@@ -1,0 +1,86 @@
+package capture
+
+import "strings"
+
+// longestStatement is in bytes. What needs more is an argument rather than a rule.
+const longestStatement = 280
+
+// unasked returns what a sentence states that is worth keeping though nobody asked.
+func unasked(t text, correcting bool) []Statement {
+	o := openingOf(t)
+	o.corrects = o.corrects || correcting
+	t = o.rest
+	clauses := t.clauses()
+	if questionEnds.closes(t) {
+		// Only a polite order leaves what precedes it standing: "we use uv, can you fix the script?"
+		last := clauses[len(clauses)-1]
+		if !phrases(`|can you|could you|帮我|能帮|你能`).opens(openingOf(t.slice(last[0], last[1])).rest) {
+			return nil
+		}
+	}
+	var doubtful []Statement
+	for i, c := range clauses {
+		here := openingOf(t.slice(c[0], c[1]))
+		clause := here.rest
+		if doubts.in(clause) || hearsay.in(clause) || fleeting.in(clause) || phrases(`|if|unless|assuming`).opens(clause) {
+			break // these colour the rest of the sentence
+		}
+		if clause.empty() || isQuestion(clause) || points(clause) || inProgress(clause) {
+			continue
+		}
+		start := c[0] + strings.Index(t.plain[c[0]:], clause.plain)
+		whole := closers.skipEnd(t.slice(start, endOfStatement(t, clauses[i:])).trim())
+		if len(whole.raw) > longestStatement || whole.substance() == 0 || strings.Contains(whole.raw, "[redacted]") || strings.Contains(whole.raw, "[private]") {
+			continue
+		}
+		said := opening{whole, o.aside || here.aside, o.corrects || here.corrects, o.repeat}
+		s := Statement{Text: whole.sentence(), Kind: kindOf(said), Revises: said.corrects}
+		if s.Kind != "" {
+			// Earlier clauses may name the subject: "for dates, we always use UTC".
+			if len(doubtful) > 0 || i > 0 && isTopic(t.slice(0, c[0])) {
+				s.Text = closers.skipEnd(t.slice(0, start+len(whole.raw))).sentence()
+			}
+			if said.corrects {
+				s.Kind = Correction
+			}
+			return []Statement{s}
+		}
+		if i == 0 && isDoubtful(said) {
+			s.Kind, s.Tentative = Fact, true
+			if said.corrects || prohibitions.opens(whole) {
+				s.Kind = Correction
+			}
+			doubtful = append(doubtful, s)
+		}
+	}
+	return doubtful
+}
+
+// endOfStatement returns where the statement that begins with the first clause gives way to a task or a question.
+func endOfStatement(t text, clauses [][2]int) int {
+	end := clauses[0][1]
+	for _, c := range clauses[1:] {
+		next := openingOf(t.slice(c[0], c[1])).rest
+		if isQuestion(next) || isTask(next) && !isHabit(next) || fleeting.in(next) || pointers.in(next) && points(next) {
+			break
+		}
+		end = c[1]
+	}
+	return end
+}
+
+func isTopic(t text) bool {
+	return phrases(`|for|in|on|when|before|after|关于|对于|在`).opens(t) && !points(t)
+}
+
+// isDoubtful reports whether a statement could still be a new value or a repeated correction.
+func isDoubtful(o opening) bool {
+	main := o.rest.firstClause()
+	if troubles.in(main) {
+		return false
+	}
+	if prohibitions.opens(main) || phrases(`|use|用`).opens(main) {
+		return o.corrects || o.rest.substance() >= 2
+	}
+	return !isTask(main) && o.rest.substance() >= 2 && (hasVerb(main) || main.hasValue() || changes.in(main))
+}
