@@ -35,19 +35,28 @@ const (
 	Correction = "correction"
 )
 
+// People type a little and paste a lot. The longer a prompt, the likelier that a
+// plain statement in it is someone else's, or describes the problem at hand.
+const (
+	terseBytes = 240 // beyond this, the user must speak of a choice, a taste or a habit
+	briefBytes = 700 // beyond this, only requests count
+)
+
 // Find returns the statements of a redacted prompt, in order.
 func Find(prompt string, opts Options) []Statement {
-	sentences, brief := ownSentences(prompt)
+	sentences, size := ownSentences(prompt)
 	requests := findRequests(sentences, opts.Triggers)
+	auto := opts.Auto && size <= briefBytes
+	around := setting{terse: size <= terseBytes, alone: len(sentences) == 1}
 	var found []Statement
-	var correcting bool // "No. We use pnpm." corrects in its second sentence
 	for i := 0; i < len(sentences); i++ {
 		var statements []Statement
+		t := sentences[i].text
 		if r, ok := requests[i]; ok {
 			statements, i = r.statements, r.last
-		} else if opts.Auto && brief {
-			statements = unasked(sentences[i].text, correcting)
-			correcting = openingOf(sentences[i].text).corrects && len(statements) == 0
+		} else if auto = auto && !handsOver(t); auto {
+			statements = unasked(t, around)
+			around.correcting = openingOf(t).corrects && len(statements) == 0
 		}
 		for _, s := range statements {
 			if !slices.ContainsFunc(found, func(f Statement) bool { return strings.EqualFold(f.Text, s.Text) }) {

@@ -23,7 +23,8 @@ func Compare(newer Statement, older string) Relation {
 	if analyze.Fingerprint(newer.Text) == analyze.Fingerprint(older) {
 		return Same
 	}
-	now := readClaim(newText(analyze.Clip(newer.Text, longestLine)))
+	said := newText(analyze.Clip(newer.Text, longestLine))
+	now, gist := readClaim(said), readClaim(withoutPreamble(said))
 	now.changed = now.changed || newer.Revises
 	relation := Unrelated
 	sentences, _ := ownSentences(older)
@@ -38,10 +39,24 @@ func Compare(newer Statement, older string) Relation {
 			}
 		}
 		if t = openingOf(t).rest; !isQuestion(t.firstClause()) {
-			relation = max(relation, relate(now, readClaim(t), newer.Tentative))
+			old := readClaim(t)
+			relation = max(relation, relate(now, old, newer.Tentative))
+			// A preamble might name another subject, so the rest must match exactly.
+			if gist.changed = false; len(gist.terms) < len(now.terms) {
+				relation = max(relation, relate(gist, old, newer.Tentative))
+			}
 		}
 	}
 	return relation
+}
+
+// withoutPreamble drops a first clause that gives no value, such as "legal asked for it, …".
+func withoutPreamble(t text) text {
+	first := t.firstClause()
+	if len(first.raw) == len(t.raw) || first.hasValue() || estates.in(first) || isTopic(first) {
+		return t
+	}
+	return t.from(len(first.raw)).trim()
 }
 
 // sharesAWord is a quick test that spares most sentences of a long turn from being parsed.
@@ -68,35 +83,6 @@ func relate(now, old claim, tentative bool) Relation {
 	}
 	return Unrelated
 }
-
-func (c claim) isChinese() bool {
-	return slices.ContainsFunc(c.terms, func(t term) bool { return hasChinese(t.key) })
-}
-
-func (c claim) withoutChinese() claim {
-	c.terms = where(c.terms, func(t term) bool { return t.shape >= day || !hasChinese(t.key) })
-	return c
-}
-
-func where(terms []term, keep func(term) bool) []term {
-	return slices.DeleteFunc(slices.Clone(terms), func(t term) bool { return !keep(t) })
-}
-
-func (c claim) with(r role) []term { return where(c.terms, func(t term) bool { return t.role == r }) }
-
-// affirmed returns the terms of the main clause that are not denied.
-func (c claim) affirmed() []term {
-	return where(c.terms, func(t term) bool { return t.role != denied && !t.aside })
-}
-
-// without returns the terms that others lack.
-func without(terms, others []term) []term {
-	return where(terms, func(t term) bool {
-		return !slices.ContainsFunc(others, func(o term) bool { return o.key == t.key })
-	})
-}
-
-func isSubject(t term) bool { return t.role == subject }
 
 // contradicts reports whether now denies just what old affirms, of the same subject.
 func contradicts(now, old claim) bool {
@@ -141,7 +127,7 @@ func revalues(now, old claim, tentative bool) bool {
 	shared := len(now.affirmed()) - len(fresh)
 	newValue, added := splitValue(fresh)
 	oldValue, dropped := splitValue(gone)
-	if shared == 0 || len(newValue) == 0 || len(oldValue) == 0 || !sameType(newValue, oldValue) {
+	if now.adds || shared == 0 || len(newValue) == 0 || len(oldValue) == 0 || !sameType(newValue, oldValue) {
 		return false
 	}
 	if len(without(now.with(denied), old.with(denied)))+len(without(old.with(denied), now.with(denied))) > 0 && len(now.with(subject)) == 0 {
@@ -158,7 +144,9 @@ func revalues(now, old claim, tentative bool) bool {
 		return len(newValue) == 1 || len(oldValue) == 1 || kind == locator
 	}
 	// With no word of change, one name displaces another only where both cannot hold.
-	return !tentative && shared >= 2 && !(now.listing && old.listing) && len(now.with(subject)) > 0 && shapeOf(newValue) == shapeOf(oldValue)
+	sameChoice := now.ranks && old.ranks && len(now.with(value)) > len(newValue) // "single quotes", "double quotes"
+	exclusive := sameChoice || now.sole && old.sole || !now.listing && len(now.with(subject)) > 0 && !newValue[0].participle && !oldValue[0].participle
+	return !tentative && (shared >= 2 || sameChoice) && exclusive && shapeOf(newValue) == shapeOf(oldValue)
 }
 
 // qualifies reports whether any of the added terms narrows the subject, by standing before a word of it or after "for".

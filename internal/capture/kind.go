@@ -2,7 +2,7 @@ package capture
 
 import "strings"
 
-// kindOf returns the kind of lasting knowledge that a statement's first clause holds, or "".
+// kindOf returns the kind of a statement that says in so many words that it lasts, or "".
 func kindOf(o opening) string {
 	main := o.rest.firstClause()
 	switch {
@@ -12,14 +12,6 @@ func kindOf(o opening) string {
 		return Decision
 	case isHabit(main) && o.rest.substance() >= 2:
 		return Convention
-	case isTask(main), troubles.in(main):
-		return ""
-	case isRule(main) && o.rest.substance() >= 2:
-		return Convention
-	case isFact(main, o):
-		return Fact
-	case isCorrection(main, o):
-		return Correction
 	}
 	return ""
 }
@@ -44,7 +36,7 @@ func isPreference(main, whole text) bool {
 		return strings.HasSuffix(word, "ing") && !phrases(`|the|it|that|on`).opens(object) && whole.substance() >= 2
 	}
 	after, ok := speakers.cut(main)
-	if !ok || teams.opens(main) {
+	if !ok && !phrases(`|prefer|not a fan|can't stand`).opens(main) || teams.opens(main) {
 		return false
 	}
 	rest := adverbs.skip(after)
@@ -67,11 +59,14 @@ func isDecision(main, whole text) bool {
 		return false
 	}
 	if start, end := verdicts.index(main); start >= 0 {
+		if speakers.opens(main) && !teams.opens(main) { // one person also decides to go for lunch
+			return whole.hasValue() || phrases(`|use|on|against|go with|用`).in(main)
+		}
 		return !isTask(main.slice(0, start)) || phrases(`|let's`).opens(main) && whole.from(end).substance() > 0
 	}
 	if rest, ok := (teams + `|let's`).cut(main); ok {
 		object, chosen := choices.cut(adverbs.skip(rest))
-		return chosen && !pronouns.opens(object) && (object.substance() >= 2 || object.hasValue())
+		return chosen && !phrases(`|it|that|them`).in(object) && (object.substance() >= 2 || main.hasValue())
 	}
 	if phrases(`|going with|sticking with`).opens(main) {
 		return main.substance() >= 3
@@ -90,90 +85,5 @@ func isHabit(t text) bool {
 		return true
 	}
 	// 以后 means "from now on" where it opens a clause, and "after" behind a verb.
-	return !troubles.in(t) && (lasting.in(t) || phrases(`|以后|你以后|我们以后|别再|不要再`).opens(t) || phrases(`|以后都|以后一律|以后统一`).in(t))
-}
-
-const (
-	universals phrases = `|all|every|each|any|no|everything|所有|每个|每次|任何|凡是|全部`
-	duties     phrases = `|must|should|need|needs|have to|has to|require*|go|goes|get|gets|use|uses|live|lives|belong*|follow*|start*|end|ends|are|is|要|必须|需要|都|得`
-	norms      phrases = `|convention|conventions|rule is|policy is|team rule|house rule|rule:|policy:|convention:|are named|are prefixed|are suffixed|follow the|not allowed|forbidden|banned|mandatory|go in|go under|goes in|go through|goes through
-|一律|统一|禁止|严禁|不准|不许|不允许|不得|必须|规范是|规范要求|规定|约定|惯例|只能|只允许|都要|都用|都放|都走`
-)
-
-// isRule reports whether a clause says how a whole class of things is done.
-func isRule(t text) bool {
-	if rest, ok := teams.cut(t); ok {
-		if verb, ok := phrases(`|always|never|only|don't|do not|usually|generally|should always|should never|从不|从来不|不用|一直|一般|都`).cut(rest); ok {
-			return !phrases(`|need|have|want|know|see|get|got|care|had|did|seem`).opens(verb) && !pronouns.closes(t)
-		}
-	}
-	switch {
-	case norms.in(t):
-		return !phrases(`|统一|the user|you|用户`).opens(t) || phrases(`|统一用|统一使用`).opens(t)
-	case scopes.in(t):
-		return hasVerb(t) || t.hasValue()
-	case universals.opens(t):
-		return duties.in(t) && t.substance() >= 3 && !phrases(`|now|了`).closes(t)
-	}
-	// A bare noun speaks of a class: "migrations must be reversible", but "the button must be blue".
-	generic := !(determiners + speakers + teams + `|you|my`).opens(t)
-	return generic && phrases(`|must|is always|are always|is never|are never|always go*|always use*|should always|should never|never go*|need|require`).in(t) && t.substance() >= 3
-}
-
-const (
-	// settings are the nouns of configuration, whose values last.
-	settings phrases = `|port|version|limit*|timeout|ttl|max|maximum|min|minimum|default|prefix|region|timezone|retention|quota|url|endpoint|domain|host|hostname|bucket|sla|budget|threshold|primary key
-|端口|版本|上限|下限|限流|限制|超时时间|超时是|有效期|过期时间|默认|前缀|时区|地址|域名|主键|阈值|最多|最大|最低|单位|格式|编码|包管理|主分支`
-	// standing verbs tell how a thing is set up, not what it did.
-	standing phrases = `|runs on|run on|runs at|run at|runs in|runs every|listens on|lives in|live in|lives at|lives under|live under|hosted|deployed|deploys|stored|kept|owned by|owns|maintained by|managed
-|written in|built with|built on|pinned|targets|expire|expires|means|stands for|only supports|only support|only accepts|only allows|capped|located|served|generated|is at|is called|resets|rotate*
-|部署在|跑在|运行在|放在|存在|存放|保留|负责|维护|表示|代表|对应|用的是|走的是|基于|只支持|每天|每周|每月|每晚`
-	practices phrases = `|use|using|run|deploy|host|store|keep|target|support|pin|on|build|ship|release|manage|track|log|test|用|使用`
-	estates   phrases = `|our|prod|production|staging|ci|the prod|the production|the staging|the project|我们|咱们|公司|线上|生产|测试环境|预发|项目`
-)
-
-func isFact(t text, o opening) bool {
-	if phrases(`|when|was|were|had|did|got|的时候|了`).in(t) && !changes.in(t) || (speakers+`|you|你`).opens(t) && !teams.opens(t) {
-		return false
-	}
-	if rest, ok := teams.cut(t); ok {
-		if object, ok := practices.cut(adverbs.skip(rest)); ok {
-			return !(pronouns + `|a|an|into|out`).opens(object) && object.substance() > 0
-		}
-	}
-	if t.substance() < 3 && !estates.opens(t) || !hasVerb(t) && !standing.in(t) {
-		return false
-	}
-	// One sign of permanence is chance; it takes two.
-	signs := 0
-	for _, sign := range [...]bool{o.rest.hasValue(), settings.in(t), standing.in(t), estates.opens(t), o.aside, o.corrects && contrasts.in(o.rest)} {
-		if sign {
-			signs++
-		}
-	}
-	return signs >= 2
-}
-
-const contrasts phrases = `|not|instead of|rather than|不是|而不是|不要|别用`
-
-func isCorrection(main text, o opening) bool {
-	if o.repeat {
-		return o.rest.substance() >= 2
-	}
-	return o.corrects && !phrases(`|i|you|我|你`).opens(main) && hasVerb(main) && main.hasValue() && o.rest.substance() >= 3 && contrasts.in(o.rest)
-}
-
-// hasVerb reports whether t looks like a clause rather than the name of a thing.
-func hasVerb(t text) bool {
-	if (links + teams + speakers + norms + standing + `|must|should|can|can't|cannot|won't|will|doesn't|don't|isn't|aren't|only|always|never|要|会|能|不|只`).in(t) {
-		return true
-	}
-	// An unknown verb shows by its ending and the word after it: "the importer chokes on tabs".
-	words := strings.Fields(t.plain)
-	for i := 1; i+1 < len(words); i++ {
-		if strings.HasSuffix(words[i], "s") && !strings.HasSuffix(words[i], "ss") && determiners.prefix(words[i-1]) == 0 && words[i] != "this" {
-			return true
-		}
-	}
-	return false
+	return !troubles.in(t) && !phrases(`|i'd like to|i want to`).opens(t) && (lasting.in(t) || phrases(`|以后|你以后|我们以后|别再|不要再`).opens(t) || phrases(`|以后都|以后一律|以后统一`).in(t))
 }

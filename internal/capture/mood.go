@@ -5,12 +5,12 @@ import "strings"
 // Words that open a sentence and add nothing to it.
 const (
 	fillers phrases = `|ok|okay|so|and|also|but|oh|ah|hey|hi|well|yeah|yes|yep|right|alright|great|good,|cool|thanks|hmm|ugh|plus|anyway
-|please|pls|plz|just|then|lastly|finally|one more thing|honestly|personally|agreed.|important:|update:|note,|note that|nb|ps|p.s.
+|please|pls|plz|just|then|lastly|finally|one more thing|honestly|personally|agreed.|important:|note,|note that|nb|ps|p.s.
 |好的|好，|行，|嗯|哦|那么|那就|另外|还有|然后|而且|不过|但是|所以|总之|请你|麻烦你|麻烦|注意`
 	asides      phrases = `|btw|by the way|fyi|for your information|for context|heads up|heads-up|so you know|as a reminder|reminder|对了|顺便说一下|顺便说下|顺便一提|顺便|提醒一下|补充一下|说明一下`
-	corrections phrases = `|no,|no.|no!|no -|no no|nope|nah|wrong|that's wrong|that's not right|that's incorrect|not quite|actually|correction|wait|sorry|oops
-|my bad|my mistake|i was wrong|i misspoke|scratch that|change of plan*
-|不对|不是，|不，|错了|你搞错了|搞错了|你弄错了|说错了|之前说错了|我说错了|记错了|我记错了|其实|更正一下|更正|纠正一下|等等`
+	corrections phrases = `|no,|no.|no!|no -|no no|nope|nah|wrong|that's wrong|that's not right|that's incorrect|not quite|actually|correction|update:|wait|sorry|oops
+|my bad|my mistake|i was wrong|i misspoke|scratch that|changed my mind|i changed my mind|change of plan*
+|不对|不是，|不，|错了|你搞错了|搞错了|你弄错了|说错了|之前说错了|我说错了|记错了|我记错了|其实|我改主意了|改主意了|更正一下|更正|纠正一下|等等`
 	repetitions phrases = `|again|once again|once more|as i said|like i said|as i told you|i said|i told you|i've told you|i already told you|i already said
 |i keep telling you|how many times|for the last time|for the second time|for the third time
 |又错了|你又搞错了|你又错了|你又忘了|我说过|说过|跟你说过|都说了|说了多少|再说一遍|再说一次|再强调一遍`
@@ -81,17 +81,18 @@ const (
 
 	// fleeting words tie a clause to the present moment or to the task at hand.
 	fleeting phrases = `|for now|right now|today|tonight|tomorrow|yesterday|this time|this once|at the moment|temporar*|for the moment|this morning|this afternoon
-|this week|this session|lately|yet|so far|i just|we just|you just|earlier|for this|in this case|after this|after that|when you're done|when done|until i
+|this week|this session|lately|yet|so far|i just|we just|you just|earlier|for this|in this case|after this|after that|when you're done|when done|until i|i have to|i need to|i'm about to
 |this pr|this commit|this branch|this task|this one|this file|this function|this test|this change|this run
 |暂时|临时用|临时的|这次|本次|这回|今天|今晚|明天|昨天|刚才|刚刚|待会|等会|一会|等下|最近|先用|先不|先别|先把|还没`
 	// pointers need the conversation to be understood.
-	pointers phrases = `|this|these|those|that one|that's|the other|the first|the second|the third|the last|the latter|the former|option|above|below|line|your|you're|you've
+	pointers phrases = `|this|these|those|that one|the other|the first|the second|the third|the last|the latter|the former|option|step|above|below|line|your|you're|you've
 |这个|那个|这里|那里|这段|这行|这些|那些|这样|那样|这么|这两|这块|上面|下面|另一个|第一个|第二个|第三个|它`
-	pronouns phrases = `|it|it's|its|that|they|they're|them|he|she|there|there's|here|here's|one|both|which|他|她|这|那`
+	pronouns phrases = `|it|it's|its|that|that's|they|they're|them|he|she|there|there's|here|here's|one|both|which|他|她|这|那`
 	// scopes look like pointers, but mean the whole project.
 	scopes phrases = `|this repo*|this project|this codebase|this code base|this app|this team|this monorepo|this company|this service|this machine|this org*
 |our repo*|our project*|our codebase|our code|our team|around here|project-wide|repo-wide|across the
 |这个项目|这个仓库|这个工程|本项目|本仓库|项目里|项目中|仓库里|代码里|我们项目|我们团队|我们公司|我们这`
+	idioms phrases = `|these days|this sprint|this quarter|this month|this year|line length|line width|line ending*|your answers|your replies|your responses`
 	doubts phrases = `|maybe|perhaps|might|probably|possibly|i think|i guess|i feel|i wonder|i thought|i assume|i believe|not sure|unsure|seem*|apparently|looks like
 |suppose*|imagine|what if|whether|would be|could|considering|thinking|undecided|haven't|hasn't|used to|someday|at some point|hope*|wish
 |可能|也许|或许|大概|好像|似乎|估计|觉得|感觉|假如|假设|要是|如果|万一|的话|考虑一下|在考虑|不确定|不知道|要不|再说|我记得|应该是`
@@ -99,7 +100,7 @@ const (
 	// troubles report how things stand, which is soon out of date.
 	troubles phrases = `|fail|fails|failed|failing|crash*|broken|broke|breaking|bug|buggy|hangs|hanging|stuck|flaky|slow|down|red|green|passing|passes|wrong|missing|blank
 |empty|throws|throwing|panics|times out|timing out|not working|doesn't work|works|worked|weird|still|keeps|too|fine|ready|done|fixed|null|undefined|nil
-|getting|shows|showing|an error|errors out|gone|off by|looks
+|getting|shows|showing|an error|errors out|gone|off by|looks|violat*|unable|denied|refused|invalid|unexpected|not found|no such|exceeded
 |报错|失败|崩|挂了|卡住|卡死|白屏|没反应|不生效|有问题|不对|出错|太慢|很慢|超时了|总是|老是|通过了|好了|不了|不上去|不出来|有点|太`
 )
 
@@ -113,7 +114,7 @@ func points(t text) bool {
 		if start < 0 {
 			return false
 		}
-		if !scopes.opens(t.from(start)) && !phrases(`|line length|line width|line ending*|your answers|your replies|your responses`).opens(t.from(start)) {
+		if !scopes.opens(t.from(start)) && !idioms.opens(t.from(start)) {
 			return true
 		}
 		t = t.from(end)
@@ -126,6 +127,21 @@ func inProgress(t text) bool {
 	if end < 0 {
 		return false
 	}
-	word, _ := t.from(end).trim().firstWord()
+	word, _ := adverbs.skip(t.from(end).trim()).firstWord()
 	return strings.HasSuffix(word, "ing") && !phrases(`|using|going|sticking|staying|dropping|moving|switching|staging|standardi*`).opens(text{word, word})
+}
+
+// hasVerb reports whether t looks like a clause rather than the name of a thing.
+func hasVerb(t text) bool {
+	if (links + teams + speakers + norms + standing + `|must|should|can|can't|cannot|won't|will|doesn't|don't|isn't|aren't|only|always|never|要|会|能|不|只`).in(t) {
+		return true
+	}
+	// An unknown verb shows by its ending and the word after it: "the importer chokes on tabs".
+	words := strings.Fields(t.plain)
+	for i := 1; i+1 < len(words); i++ {
+		if strings.HasSuffix(words[i], "s") && !strings.HasSuffix(words[i], "ss") && determiners.prefix(words[i-1]) == 0 && words[i] != "this" {
+			return true
+		}
+	}
+	return false
 }

@@ -7,11 +7,8 @@ import (
 )
 
 const (
-	// People type a little and paste a lot, so only a brief prompt is read for unasked statements,
-	// and only the ends of a long one for requests.
-	briefBytes     = 900
-	briefSentences = 10
-	endBytes       = 4 << 10
+	// People type before and after what they paste, so only the ends of a long prompt are read.
+	endBytes = 4 << 10
 	// A longer line was not typed as a message.
 	longestLine = 4 << 10
 )
@@ -28,10 +25,11 @@ const pasteLeads phrases = `|wrote|writes|said|says|say|reads|comment*|review*|f
 |doc|docs|readme|text|translate|summari*|proofread|rewrite|reword|from|got|following|below
 |说|写|评论|意见|反馈|输出|日志|报错|错误|消息|邮件|文档|原文|翻译|总结|润色|如下|下面|这段`
 
-// ownSentences returns the sentences of a prompt that the user seems to have typed, and whether they are few.
-func ownSentences(prompt string) (sentences []sentence, brief bool) {
+// ownSentences returns the sentences of a prompt that the user seems to have typed, and
+// the size of all that is not plainly pasted.
+func ownSentences(prompt string) (sentences []sentence, size int) {
 	var paste pasteReader
-	offset, number, size := 0, 0, 0
+	offset, number := 0, 0
 	for line := range strings.Lines(strings.TrimPrefix(prompt, "\ufeff")) {
 		nearAnEnd := offset < endBytes || len(prompt)-offset < endBytes
 		offset, number = offset+len(line), number+1
@@ -49,7 +47,7 @@ func ownSentences(prompt string) (sentences []sentence, brief bool) {
 			item = false
 		}
 	}
-	return sentences, size <= briefBytes && len(sentences) <= briefSentences
+	return sentences, size
 }
 
 // split cuts a line into sentences, though not inside a quotation.
@@ -80,7 +78,7 @@ func (p *pasteReader) fenced(line string) bool {
 	}
 	line = strings.TrimSpace(line)
 	for _, fence := range [...]string{"```", "~~~", `"""`, `"`} {
-		if strings.HasPrefix(line, fence) && strings.Count(line, fence) == 1 || len(fence) > 1 && strings.Count(line, fence) == 1 {
+		if (len(fence) > 1 || strings.HasPrefix(line, fence)) && strings.Count(line, fence) == 1 {
 			p.closer = fence
 			return true
 		}
@@ -134,7 +132,7 @@ func isMachineLine(line string) bool {
 	if _, item := cutBullet(trimmed); !item && (strings.HasPrefix(line, "    ") || line[0] == '\t') {
 		return true
 	}
-	for _, mark := range [...]string{">", "//", "/*", "#", "$ ", "|", "{", "}", "@@", "+", "-- ", "❯", "⎿", "⏺", "│", "TODO", "FIXME"} {
+	for _, mark := range [...]string{">", "//", "/*", "# ", "##", "#!", "$ ", "|", "{", "}", "@@", "+", "-- ", "❯", "⎿", "⏺", "│", "TODO", "FIXME"} {
 		if strings.HasPrefix(trimmed, mark) {
 			return true
 		}

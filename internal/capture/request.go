@@ -1,6 +1,9 @@
 package capture
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A request is a run of sentences in which the user asks to remember something.
 type request struct {
@@ -87,12 +90,12 @@ func requested(t text, tr trigger) (Statement, bool) {
 	t = withoutTask(bare(o.rest))
 	main := t.firstClause()
 	if rest, ok := phrases(`|to`).cut(t); ok {
-		t, main, tr.marked = rest, rest.firstClause(), false
-		if !tr.firm && !isRoutine(t) {
-			return Statement{}, false
-		}
+		t, main, tr.marked, tr.reminds = rest, rest.firstClause(), false, true
 	}
-	if hasChinese(t.plain) && t.plain != "" {
+	if tr.reminds && !tr.firm && !isRoutine(t) && !phrases(`|是|用的|只|不能|必须`).in(main) {
+		return Statement{}, false
+	}
+	if hasChinese(t.plain) {
 		t = phrases(`|了|来|一下`).skip(t)
 	}
 	least := 1
@@ -102,10 +105,8 @@ func requested(t text, tr trigger) (Statement, bool) {
 	if t.substance() < least || !tr.firm && !isLasting(t, main, tr.marked) {
 		return Statement{}, false
 	}
-	kind := kindOf(opening{rest: t})
-	if kind == "" {
-		kind = Fact
-	}
+	said := opening{rest: t}
+	kind := cmp.Or(kindOf(said), impliedKind(said, false), Fact)
 	return Statement{Text: t.sentence(), Kind: kind, Explicit: true, Revises: o.corrects}, true
 }
 
@@ -117,9 +118,14 @@ func isLasting(t, main text, marked bool) bool {
 	case phrases(`|what|why|how|where|who|when we|when i|when you|if|whether|me`).opens(t) && len(t.clauses()) == 1, isQuestion(main) && !marked:
 		return false
 	case marked:
-		return !fleeting.in(main) || main.hasValue() && !isTask(main) && !inProgress(main) && hasVerb(main) && !phrases(`|for now|today|暂时|今天|先用`).in(main)
+		// "Remember: this migration targets Postgres 16" is worth keeping, though it speaks of the work at hand.
+		setsAValue := main.hasValue() && hasVerb(main) && !isTask(main) && !inProgress(main) && !speakers.opens(main)
+		return !fleeting.in(main) && !inProgress(main) || setsAValue && !phrases(`|for now|today|暂时|今天|先用`).in(main)
 	}
-	return !fleeting.in(main) && !isTask(main) && !points(main) && !inProgress(main) && t.substance() >= 2 && (hasVerb(t) || t.hasValue())
+	if fleeting.in(main) || isTask(main) || points(main) || inProgress(main) || hasChinese(t.plain) && troubles.in(main) && !main.hasValue() {
+		return false
+	}
+	return t.substance() >= 2 && (hasVerb(t) || t.hasValue()) || t.substance() >= 3 && !determiners.opens(t)
 }
 
 // isRoutine reports whether t says when it applies, as a rule does and a reminder does not.

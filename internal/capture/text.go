@@ -106,7 +106,9 @@ func (t text) firstWord() (string, text) {
 // sentence returns t as a note's text. It is capitalised only where that cannot change a name.
 func (t text) sentence() string {
 	s := t.trim().raw
-	if first, _ := t.trim().firstWord(); first != "" && analyze.Stem(strings.TrimSuffix(first, "'t")) == "" && strings.HasPrefix(s, first+" ") {
+	first, _ := t.trim().firstWord()
+	isCommon := analyze.Stem(first) == "" || phrases(`|every|always|never|don't|stop|use|we're|we've|we'll|i'd|i'm|let's`).prefix(first) > 0
+	if first != "" && isCommon && strings.HasPrefix(s, first+" ") {
 		s = strings.ToUpper(s[:1]) + s[1:]
 	}
 	return s

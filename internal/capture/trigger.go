@@ -13,11 +13,11 @@ const (
 |记住|牢记|谨记|切记|记好|记牢|记着|记得|别忘|不要忘|别忘记|不要忘记|備忘|記住|备忘`
 	// Verbs of writing may ask for a file or a log, so they take no ordinary object.
 	noteVerbs phrases = `|make a note|make note|take note|take a note|note down|jot down|write down|noting|记一下|记下来|记下|记一笔|记录一下|记录下来|记录下|记到|记上|记个|留个底|存一下|存个档`
-	keepVerbs phrases = `|note|save|store|keep|write|jot|record|add|put|commit|file|log|pin|存|保存|写|加|放|记录`
-	objects   phrases = `|this|that|it|these|the following|one thing|this one|down|away|of this|of that|一下|一点|一件事|这个|这点|这一点|这条|这件事|这些|来|了|啊|哈|哦|吧`
+	keepVerbs phrases = `|note|save|store|keep|write|jot|record|add|put|commit|file|log|pin|hold on to|hang on to|存|保存|写|加|放|记录`
+	objects   phrases = `|this|that|it|these|the following|one thing|this one|down|away|of this|of that|somewhere|一下|一点|一件事|这个|这点|这一点|这条|这件事|这些|来|了|啊|哈|哦|吧`
 	memories  phrases = `|to memory|to your memory|in memory|in your memory|into memory|to your memories|to your notes|in your notes|to long-term memory|as a memory|as a note|as a rule
 |到记忆里|到记忆中|到记忆|进记忆|入记忆|到你的记忆里|到长期记忆|在心里|记忆里`
-	futures phrases = `|for later|for next time|for the future|for future reference|for future sessions|for later sessions|in future sessions|in later sessions|for the record|for reference
+	futures phrases = `|for later|for future|for next time|for the future|for future reference|for future sessions|for later sessions|in future sessions|in later sessions|for the record|for reference
 |for your records|for your notes|for good|permanently|forever|across sessions|以后用得上|下次用得上|以后要用|下次要用|备查`
 	afterthoughts phrases = futures + `|going forward|from now on|in future|in the future|next time|please|pls|for me|too|as well|ok|以后|下次`
 )
@@ -29,6 +29,8 @@ type trigger struct {
 	firm bool
 	// marked says that a colon, a comma or "that" announces what follows.
 	marked bool
+	// reminds says that the verb usually goes with a chore, as "remember to" does.
+	reminds bool
 }
 
 // findTrigger finds a request at the start of one of t's clauses.
@@ -36,7 +38,7 @@ func findTrigger(t text, custom []string) (trigger, bool) {
 	for _, phrase := range custom {
 		list := phrases("|" + newText(strings.NewReplacer("|", " ", "*", " ").Replace(phrase)).trim().plain)
 		if start, end := list.index(t); start >= 0 {
-			return trigger{courtesies.skipEnd(t.slice(0, start).trim()), t.from(end).trim(), true, true}, true
+			return trigger{before: courtesies.skipEnd(t.slice(0, start).trim()), after: t.from(end).trim(), firm: true, marked: true}, true
 		}
 	}
 	for _, start := range requestStarts(t) {
@@ -45,7 +47,19 @@ func findTrigger(t text, custom []string) (trigger, bool) {
 			return tr, true
 		}
 	}
-	return trigger{}, false
+	return findLabel(t)
+}
+
+// findLabel finds a request in other words: a short label that speaks of memory or of later, and a colon.
+func findLabel(t text) (trigger, bool) {
+	const longestLabel = 60
+	colon, end := phrases(`|: |：`).index(t)
+	if colon < 0 || colon > longestLabel {
+		return trigger{}, false
+	}
+	label := t.slice(0, colon)
+	later := phrases(`|for future|for later|next time|future session*|later session*|your memory|should remember|to remember|have to repeat|记忆|备忘|下次|以后会用`)
+	return trigger{after: t.from(end).trim(), marked: true}, later.in(label) && !isQuestion(label) && !hearsay.in(label)
 }
 
 // requestStarts returns the places in t where a request may begin.
@@ -67,6 +81,7 @@ func requestStarts(t text) []int {
 // readTrigger reads the request that opens t.
 func readTrigger(t text) (trigger, bool) {
 	t = openingOf(t).rest
+	whole := t
 	for verbLength(t) == 0 {
 		rest, ok := (courtesies + `|这个|这点|这一点|这条|这件事`).cut(t)
 		if !ok {
@@ -74,30 +89,14 @@ func readTrigger(t text) (trigger, bool) {
 		}
 		t = fillers.skip(rest)
 	}
-	n := verbLength(t)
-	var tr trigger
-	var hasObject bool
-	for {
-		rest := t.from(n)
-		rest = rest.from(len(rest.plain) - len(strings.TrimLeft(rest.plain, " ")))
-		at := len(t.plain) - len(rest.plain)
-		next := rest.trim()
-		if m := (memories + futures).prefix(next.plain); m > 0 {
-			n, tr.firm = strings.Index(t.plain[at:], next.plain)+at+m, true
-		} else if m := afterthoughts.prefix(rest.plain); m > 0 && n > 0 {
-			n = at + m
-		} else if m := objects.prefix(rest.plain); m > 0 && n > 0 && endsTrigger(rest.from(m)) {
-			n, hasObject = at+m, true
-		} else {
-			tr.marked = next.empty() || len(next.plain) < len(rest.plain) && !strings.HasPrefix(rest.plain, next.plain) || strings.HasPrefix(t.plain[n:], " ") && hasChinese(t.plain[:n])
-			tr.after = next
-			break
-		}
+	n, hasObject, firm := readComplements(t, verbLength(t))
+	rest := t.from(n)
+	tr := trigger{after: rest.trim(), firm: firm || (lasting + `|以后|下次`).in(whole.slice(0, len(whole.plain)-len(rest.plain)))}
+	tr.marked = setOff(rest) || strings.HasPrefix(rest.plain, " ") && hasChinese(t.plain[:n])
+	if clause, ok := phrases(`|that`).cut(tr.after); ok && !tr.marked && isClause(clause) {
+		tr.after, tr.marked = clause, true
 	}
-	if rest, ok := phrases(`|that`).cut(tr.after); ok && !tr.marked && hasVerb(rest) {
-		tr.after, tr.marked = rest, true
-	}
-	tr.firm = tr.firm || lasting.in(t.slice(0, n))
+	tr.reminds = !tr.marked && phrases(`|记得|别忘|不要忘`).opens(t)
 	switch {
 	case n == 0:
 		return tr, false
@@ -106,17 +105,47 @@ func readTrigger(t text) (trigger, bool) {
 	case noteVerbs.opens(t):
 		return tr, tr.firm || tr.marked || hasVerb(tr.after.firstClause())
 	case phrases(`|note`).opens(t) && strings.HasPrefix(t.plain[n:], ":"):
-		return tr, true
+		return tr, tr.after.hasValue() && !speakers.opens(tr.after) && !troubles.in(tr.after) && !points(tr.after)
 	}
 	// "Save this" alone may mean a file; "save this: …" and "write this down" do not.
-	return tr, tr.firm || hasObject && (phrases(`|down`).in(t.slice(0, n)) || phrases(`|:|：`).prefix(t.plain[n:]) > 0 && phrases(`|note|save|store|keep|record|pin`).opens(t))
+	announces := tr.marked && hasVerb(tr.after) && !isTask(tr.after) && phrases(`|note|save|store|keep|record|pin|hold|hang`).opens(t)
+	return tr, tr.firm || hasObject && (announces || phrases(`|down`).in(t.slice(0, n)))
+}
+
+// isClause tells "that maps ship quarterly" from "that odd bug".
+func isClause(t text) bool {
+	first, _ := t.firstWord()
+	return hasVerb(t) || strings.HasSuffix(first, "s") || (determiners + universals + `|our|my`).opens(t)
+}
+
+// readComplements reads on from the verb that ends at n: "… this down for later".
+func readComplements(t text, n int) (end int, hasObject, firm bool) {
+	for {
+		word := len(t.plain) - len(strings.TrimLeft(t.plain[n:], " "))
+		pastComma := len(t.plain) - len(strings.TrimLeft(t.plain[n:], " ,，"))
+		if m := (memories + futures).prefix(t.plain[pastComma:]); m > 0 {
+			n, firm = pastComma+m, true
+		} else if m := afterthoughts.prefix(t.plain[word:]); m > 0 && n > 0 {
+			n = word + m
+		} else if m := objects.prefix(t.plain[word:]); m > 0 && n > 0 && endsTrigger(t.from(word+m)) {
+			n, hasObject = word+m, true
+		} else {
+			return n, hasObject, firm
+		}
+	}
 }
 
 // endsTrigger reports whether t can follow the object of a trigger: "remember this, …" but not "remember this repo …".
 func endsTrigger(t text) bool {
 	rest := t.trim()
-	return rest.empty() || !strings.HasPrefix(strings.TrimLeft(t.plain, " "), rest.plain) || rest.plain == ")" || rest.plain == "）" || rest.plain == "?" ||
-		(memories + afterthoughts + `|down|away`).opens(rest) || hasChinese(t.plain) && t.plain[0] == ' '
+	return setOff(t) || phrases(`|)|）|?`).opens(rest) ||
+		(memories + afterthoughts + `|down|away|somewhere`).opens(rest) || hasChinese(t.plain) && t.plain[0] == ' '
+}
+
+// setOff reports whether t is empty or opens with punctuation.
+func setOff(t text) bool {
+	rest := t.trim()
+	return rest.empty() || !strings.HasPrefix(strings.TrimLeft(t.plain, " "), rest.plain)
 }
 
 func verbLength(t text) int {

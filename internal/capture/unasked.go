@@ -5,10 +5,28 @@ import "strings"
 // longestStatement is in bytes. What needs more is an argument rather than a rule.
 const longestStatement = 280
 
+// A setting is what surrounds a sentence.
+type setting struct {
+	terse      bool // the prompt is short
+	alone      bool // the sentence is all of it
+	correcting bool // the sentence before objected: "No. We use pnpm."
+}
+
+// handsOver reports whether a sentence gives an order and, after a colon, its material.
+func handsOver(t text) bool {
+	t = openingOf(t).rest
+	colon := strings.IndexAny(t.plain, ":：")
+	if colon < 0 || colon+1 < len(t.plain) && t.plain[colon] == ':' && t.plain[colon+1] != ' ' {
+		return false
+	}
+	lead := t.slice(0, colon)
+	return (isTask(lead) || isQuestion(lead)) && !lasting.in(lead)
+}
+
 // unasked returns what a sentence states that is worth keeping though nobody asked.
-func unasked(t text, correcting bool) []Statement {
+func unasked(t text, around setting) []Statement {
 	o := openingOf(t)
-	o.corrects = o.corrects || correcting
+	o.corrects = o.corrects || around.correcting
 	t = o.rest
 	clauses := t.clauses()
 	if questionEnds.closes(t) {
@@ -35,17 +53,20 @@ func unasked(t text, correcting bool) []Statement {
 		}
 		said := opening{whole, o.aside || here.aside, o.corrects || here.corrects, o.repeat}
 		s := Statement{Text: whole.sentence(), Kind: kindOf(said), Revises: said.corrects}
+		if s.Kind == "" && around.terse {
+			s.Kind = impliedKind(said, around.alone && len(whole.raw) == len(t.raw))
+		}
 		if s.Kind != "" {
 			// Earlier clauses may name the subject: "for dates, we always use UTC".
 			if len(doubtful) > 0 || i > 0 && isTopic(t.slice(0, c[0])) {
 				s.Text = closers.skipEnd(t.slice(0, start+len(whole.raw))).sentence()
 			}
-			if said.corrects {
+			if said.corrects && s.Kind != Preference {
 				s.Kind = Correction
 			}
 			return []Statement{s}
 		}
-		if i == 0 && isDoubtful(said) {
+		if i == 0 && around.terse && isDoubtful(said) {
 			s.Kind, s.Tentative = Fact, true
 			if said.corrects || prohibitions.opens(whole) {
 				s.Kind = Correction

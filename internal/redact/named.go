@@ -58,7 +58,7 @@ func sensitivityOf(s string, name span, keyword int) sensitivity {
 	switch {
 	case oneOf(word, "password passwd passphrase passcode"), oneOf(word, "pass pwd") && wholeWord && keyword > name.start:
 		level = human
-	case oneOf(word, "secret token credential credentials secretkey"), oneOf(word, "pass pwd") && wholeWord:
+	case oneOf(word, "secret token credential credentials secretkey"), oneOf(word, "pass pwd") && wholeWord && !strings.HasSuffix(s[:keyword], "--- "):
 		level = machine
 	case oneOf(word, "key") && anyOf(before, hasSuffixFold, "api access secret private signing encryption master license auth app account client admin"):
 		level = machine
@@ -72,10 +72,13 @@ func sensitivityOf(s string, name span, keyword int) sensitivity {
 		return harmless
 	case after == "":
 		return level
-	case anyOf(after, hasSuffixFold, "id ids file path dir name url uri type ref arn hash sha digest version count field header prefix"):
+	case anyOf(after, hasSuffixFold, "id ids file path dir name url uri type ref arn hash sha digest version count field header prefix length min max ttl expiry days seconds policy"):
 		return harmless
 	}
-	return max(harmless, level-1) // SECRET_KEY_BASE, but also passwordPolicy
+	if !some(after, isLower) { // an environment variable: SECRET_KEY_BASE
+		return level
+	}
+	return max(harmless, level-1) // passwordProd, but also passwordPolicy
 }
 
 // readLink returns where the value of a name starts.
@@ -173,55 +176,4 @@ func skipChineseLink(s string, i int) int {
 		}
 	}
 	return i
-}
-
-// judge returns the span of v if it is a secret, given its name and how the two are linked.
-func judge(s string, v value, level sensitivity, how link) span {
-	if isPlaceholder(v.text) || v.isReference() {
-		return span{}
-	}
-	var secret bool
-	switch level {
-	case human:
-		secret = isPassword(s, v, how)
-	case machine:
-		if how == adjacent {
-			secret = len(v.text) >= 20 && looksRandom(v.text)
-		} else {
-			secret = len(v.text) >= 8 && looksRandom(v.text) || len(v.text) >= 8 && how == literal && mixesClasses(v.text)
-		}
-	case vague:
-		secret = len(v.text) >= 20 && looksRandom(v.text) && !isDigest(v.text) && some(v.text, isUpper) && some(v.text, isLower)
-	case harmless:
-	}
-	if !secret {
-		return span{}
-	}
-	return v.span
-}
-
-// mixesClasses reports whether v has letters and also digits or symbols, as few words do.
-func mixesClasses(v string) bool {
-	return some(v, isLetter) && (some(v, isDigit) || strings.ContainsAny(strings.TrimRight(v, "!"), "!@#$%^&*+"))
-}
-
-func isPassword(s string, v value, how link) bool {
-	t := v.text
-	switch {
-	case !some(t, isAlnum), isOrdinary(strings.TrimRight(t, "!")):
-		return false
-	case v.quoted:
-		isMessage := strings.Contains(t, " ") && (isUpper(t[0]) || t[0] == ' ' || containsFold(t, "pass"))
-		return !isMessage && (how != adjacent || byteAt(s, v.start-1) == '\'' || mixesClasses(t))
-	case all(t, isDigit):
-		return len(t) >= 6 || len(t) >= 4 && how != adjacent
-	case mixesClasses(t), len(t) >= 10 && looksRandom(t):
-		return len(t) >= 6 || how != adjacent
-	}
-	// A plain word is a password only where nothing else can be meant.
-	next := byteAt(s, peek(s, v.end, isBlank))
-	if how == literal {
-		return next != ',' && next != ')' && next != ';' && (s[v.start-1] == '=' || !isLetter(next))
-	}
-	return how == spoken && len(t) >= 4 && (strings.IndexByte("\r\n.,-", next) >= 0 || next >= 0x80)
 }

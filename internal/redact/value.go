@@ -95,7 +95,7 @@ func (v value) isReference() bool {
 // isWords reports whether v reads as a name made of words and short numbers,
 // such as maxTokens or sha256-key, rather than as random characters.
 func isWords(v string) bool {
-	var letters, vowels, digits, breaks int
+	var letters, capitals, vowels, digits, breaks int
 	for i := range len(v) {
 		c, before := v[i], byteAt(v, i-1)
 		switch {
@@ -103,6 +103,9 @@ func isWords(v string) bool {
 			digits++
 		case isLetter(c):
 			letters++
+			if isUpper(c) {
+				capitals++
+			}
 			if strings.IndexByte("aeiouy", c|0x20) >= 0 {
 				vowels++
 			}
@@ -112,7 +115,8 @@ func isWords(v string) bool {
 		}
 	}
 	oneRun := len(v) > 14 && breaks <= 2 && all(v, isAlnum) && !some(v, isLower)
-	return !oneRun && breaks*5 <= len(v) && digits*3 <= letters && vowels*4 >= letters-2
+	mixedCase := len(v) >= 16 && capitals*10 > letters*3 && capitals < letters && !strings.ContainsAny(v, "._ ")
+	return !oneRun && !mixedCase && breaks*5 <= len(v) && digits*3 <= letters && vowels*4 >= letters-2
 }
 
 // looksRandom reports whether v could have come from a generator of keys.
