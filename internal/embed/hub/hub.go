@@ -1,0 +1,146 @@
+// Package hub downloads a model's files from Hugging Face or a mirror of it,
+// resuming where an earlier try stopped and checking each file's hash.
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A Client talks to one hub.
+type Client struct {
+	Endpoint string
+	// Patience is how long the server may stay silent before a try is given up.
+	Patience time.Duration
+	// Pause is the wait before the first retry. It doubles with each failure.
+	Pause time.Duration
+}
+
+// FromEnvironment returns a client set up by HF_ENDPOINT and
+// HF_HUB_DOWNLOAD_TIMEOUT, as Hugging Face's own clients are.
+func FromEnvironment() Client {
+	c := Client{cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), 30 * time.Second, 250 * time.Millisecond}
+	if seconds, err := strconv.ParseInt(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"), 10, 32); err == nil && seconds > 0 {
+		c.Patience = time.Duration(seconds) * time.Second
+	}
+	return c
+}
+
+// A File is one file of one revision of a model.
+type File struct {
+	Size     int64
+	Revision string
+	url      string
+	hash     string // SHA-256 for a large file, else its git blob id
+}
+
+// Stat describes a file of model at a revision, such as "main". A file that the
+// hub does not have gives fs.ErrNotExist.
+func (c Client) Stat(ctx context.Context, model, revision, name string) (File, error) {
+	if base, err := url.Parse(c.Endpoint); err != nil || base.Host == "" || base.Scheme != "https" && base.Scheme != "http" {
+		return File{}, errors.New("HF_ENDPOINT must be a URL such as https://huggingface.co")
+	}
+	locate := func(revision string) string {
+		return strings.TrimRight(c.Endpoint, "/") + "/" + model + "/resolve/" + url.PathEscape(revision) + "/" + name
+	}
+	var f File
+	err := c.retry(ctx, func() (bool, error) {
+		ctx, cancel := context.WithTimeoutCause(ctx, c.Patience, errSilent)
+		defer cancel()
+		response, err := send(ctx, http.MethodHead, locate(revision), 0)
+		if err != nil {
+			return false, err
+		}
+		defer response.Body.Close()
+		header := response.Header
+		f.Revision = cmp.Or(header.Get("X-Repo-Commit"), revision)
+		f.hash = strings.Trim(strings.TrimPrefix(cmp.Or(header.Get("X-Linked-Etag"), header.Get("Etag")), "W/"), `"`)
+		f.Size, err = strconv.ParseInt(cmp.Or(header.Get("X-Linked-Size"), header.Get("Content-Length")), 10, 64)
+		if err != nil || f.newHash() == nil {
+			return false, final{errors.New("the server gives no size or no hash; check HF_ENDPOINT")}
+		}
+		return false, nil
+	})
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", name, err)
+	}
+	f.url = locate(f.Revision)
+	return f, nil
+}
+
+var errSilent = errors.New("the server stopped answering")
+
+// final marks an error that another try would not cure.
+type final struct{ error }
+
+// retry calls try until it succeeds, or fails several times without progress.
+func (c Client) retry(ctx context.Context, try func() (progressed bool, err error)) error {
+	const maxFailures = 5
+	for failures := 0; ; {
+		progressed, err := try()
+		if last := (final{}); errors.As(err, &last) {
+			return last.error
+		}
+		if progressed {
+			failures = 0
+		}
+		if failures++; err == nil || failures == maxFailures {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(c.Pause << (failures - 1)):
+		}
+	}
+}
+
+// send makes a request for the bytes from offset on, and turns a refusal into
+// an error.
+func send(ctx context.Context, method, address string, offset int64) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, method, address, nil)
+	if err != nil {
+		return nil, final{err}
+	}
+	request.Header.Set("Accept-Encoding", "identity") // sizes and ranges must count the file's own bytes
+	if offset > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", offset))
+	}
+	client := http.Client{CheckRedirect: followRedirect}
+	response, err := client.Do(request)
+	if err != nil || response.StatusCode < http.StatusBadRequest {
+		return response, err
+	}
+	response.Body.Close()
+	err = fmt.Errorf("%s answered %s", response.Request.URL.Host, response.Status)
+	switch code := response.StatusCode; {
+	case code == http.StatusNotFound:
+		return nil, final{fmt.Errorf("%w: %w", fs.ErrNotExist, err)}
+	case code == http.StatusUnauthorized, code == http.StatusForbidden:
+		return nil, final{fmt.Errorf("%w; the model may be misspelt, private or gated", err)}
+	case code == http.StatusTooManyRequests, code == http.StatusRequestTimeout, code >= http.StatusInternalServerError:
+		return nil, err
+	}
+	return nil, final{err}
+}
+
+// followRedirect stops a HEAD at the redirect to a large file's storage: that
+// answer holds the hash, and the storage's own does not.
+func followRedirect(next *http.Request, via []*http.Request) error {
+	if next.Method == http.MethodHead && next.Response.Header.Get("X-Linked-Size") != "" {
+		return http.ErrUseLastResponse
+	}
+	if len(via) >= 10 {
+		return errors.New("too many redirects")
+	}
+	return nil
+}
