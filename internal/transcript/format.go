@@ -30,6 +30,9 @@ type Lines struct {
 	// Start, if set, gives what the file's place on disk says about its conversation.
 	Start func(path string) State
 	Parse Parser
+
+	// newDecoder takes the place of Parse in a format that reads the bytes of its lines itself.
+	newDecoder func() func(c *Conversation, line []byte) error
 }
 
 // Document is a format with one JSON object a file, which is read whole each time it changes.

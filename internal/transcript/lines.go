@@ -74,11 +74,15 @@ func (f Lines) read(src *source, from Cursor, c *Conversation) (Cursor, error) {
 	}
 	defer text.close()
 
+	parse := f.Parse.parse
+	if f.newDecoder != nil {
+		parse = f.newDecoder()
+	}
 	lines := newScanner(text, to.Resume.Offset)
 	for c.err == nil && lines.next() {
 		here := checkpoint{Offset: lines.start, Line: to.Lines, State: c.State}
 		c.fresh = false
-		err := f.Parse.parse(c, lines.line)
+		err := parse(c, lines.line)
 		switch number := here.Line + 1; {
 		case errors.Is(err, when.ErrAmbiguous):
 			// The other lines spell their dates the same way, so skipping would lose many.

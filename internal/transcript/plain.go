@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/valyala/fastjson"
 
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/when"
@@ -15,15 +16,15 @@ import (
 // Plain is the host-neutral format, one turn a line:
 //
 //	{"session":"s1","id":"t1","role":"user","speaker":"Ada","time":"2026-03-02T10:00:00Z","text":"…"}
-var Plain Format = Lines{Name: "plain", Recognise: isPlain, Parse: parsePlain}
+var Plain Format = Lines{Name: "plain", Recognise: isPlain, newDecoder: newPlainDecoder}
 
 type plainLine struct {
-	session, id, role, speaker, time, text gjson.Result
+	session, id, role, speaker, time, text *fastjson.Value
 }
 
-func plainFields(record gjson.Result) (line plainLine) {
-	record.ForEach(func(name, value gjson.Result) bool {
-		switch strings.ToLower(name.Str) {
+func plainFields(record *fastjson.Value) (line plainLine) {
+	record.GetObject().Visit(func(name []byte, value *fastjson.Value) {
+		switch strings.ToLower(string(name)) {
 		case "session":
 			line.session = value
 		case "id":
@@ -37,21 +38,39 @@ func plainFields(record gjson.Result) (line plainLine) {
 		case "text":
 			line.text = value
 		}
-		return true
 	})
 	return line
 }
 
 func isPlain(_ string, record gjson.Result) bool {
-	line := plainFields(record)
-	return line.session.Exists() && line.role.Exists() && line.text.Exists()
+	found := map[string]bool{}
+	for _, name := range record.Get("@keys").Array() {
+		found[strings.ToLower(name.Str)] = true
+	}
+	return found["session"] && found["role"] && found["text"]
 }
 
-func parsePlain(c *Conversation, record gjson.Result) error {
+// newPlainDecoder uses fastjson because nearly every byte of a plain line is wanted.
+// gjson is good at passing over what is not, and would go through the text three times.
+func newPlainDecoder() func(*Conversation, []byte) error {
+	var parser fastjson.Parser
+	return func(c *Conversation, data []byte) error {
+		data, err := trimRecord(data)
+		if len(data) == 0 {
+			return err
+		}
+		record, err := parser.ParseBytes(data)
+		if err != nil {
+			return errBroken
+		}
+		return parsePlain(c, plainFields(record))
+	}
+}
+
+func parsePlain(c *Conversation, line plainLine) error {
 	c.fresh = true
-	line := plainFields(record)
 	turn := history.Turn{Session: asGiven(line.session), ID: asGiven(line.id), Speaker: asGiven(line.speaker), Text: asGiven(line.text)}
-	switch strings.ToLower(strings.TrimSpace(line.role.Str)) {
+	switch strings.ToLower(strings.TrimSpace(asGiven(line.role))) {
 	case "user", "human", "用户":
 		turn.Role = history.User
 	case "assistant", "ai", "bot", "model", "agent", "gpt", "助手":
@@ -59,12 +78,12 @@ func parsePlain(c *Conversation, record gjson.Result) error {
 	case "system", "developer", "tool", "function", "系统":
 		return nil
 	default:
-		return fmt.Errorf(`the role %.40q is neither "user" nor "assistant"`, line.role.String())
+		return fmt.Errorf(`the role %.40q is neither "user" nor "assistant"`, asGiven(line.role))
 	}
 	switch {
 	case turn.Session == "":
 		return errors.New(`no "session"`)
-	case !line.text.Exists() || line.text.Type == gjson.JSON:
+	case line.text == nil || line.text.Type() == fastjson.TypeArray || line.text.Type() == fastjson.TypeObject:
 		return errors.New(`no "text" that is a string`)
 	case strings.TrimSpace(turn.Text) == "":
 		return nil
@@ -83,12 +102,12 @@ func parsePlain(c *Conversation, record gjson.Result) error {
 	return nil
 }
 
-// asGiven returns a string, or a number as it is spelled.
-func asGiven(value gjson.Result) string {
-	if value.Type == gjson.Number {
-		return value.Raw
+// asGiven copies a string, or a number as it is spelled.
+func asGiven(value *fastjson.Value) string {
+	if value != nil && value.Type() == fastjson.TypeNumber {
+		return value.String()
 	}
-	return value.Str
+	return string(value.GetStringBytes())
 }
 
 // deriveID names a turn by its content. Turns in a row that share a session and a time are chained,

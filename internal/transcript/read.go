@@ -13,7 +13,7 @@ import (
 )
 
 // ErrUnknown means that no format recognised the file.
-var ErrUnknown = errors.New("not a transcript")
+var ErrUnknown = errors.New(`not a transcript: expected an agent's own file, or one JSON object a line with "session", "role" and "text"`)
 
 // Entry is a turn, and what its source says about where it belongs.
 type Entry struct {

@@ -42,8 +42,8 @@ func Parse(s string) (time.Time, error) {
 	if len(s) > maxLength {
 		return time.Time{}, fmt.Errorf("%.30q… is not a date: %s", s, advice)
 	}
-	spelled, clear := yearToFront(strings.Join(strings.Fields(s), " "))
-	if !clear {
+	spelled, certain := yearToFront(strings.Join(strings.Fields(s), " "))
+	if !certain {
 		return time.Time{}, fmt.Errorf("the date %q is %w, as its numbers fit more than one order: %s", s, ErrAmbiguous, advice)
 	}
 	t, ok := parseAny(spelled)
@@ -86,6 +86,9 @@ func parseAny(s string) (t time.Time, ok bool) {
 		seconds, _ := strconv.ParseInt(m[1], 10, 64) // the pattern admits only digits
 		nanos, _ := strconv.ParseInt((m[2] + "000000000")[:9], 10, 64)
 		return time.Unix(seconds, nanos), true
+	}
+	if t, err := time.Parse("20060102T150405Z0700", s); err == nil {
+		return t, true
 	}
 	// dateparse panics on some malformed input, which leaves ok false.
 	defer func() { _ = recover() }()

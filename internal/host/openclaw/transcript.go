@@ -84,7 +84,7 @@ func parseEvent(c *transcript.Conversation, event gjson.Result) error {
 			c.Session = cmp.Or(event.Get("id").Str, c.Session)
 		}
 	case "message":
-		parseMessage(c, event)
+		return parseMessage(c, event)
 	case "model_change", "thinking_level_change", "custom", "custom_message", "compaction", "reset",
 		"branch_summary", "label", "session_info", "leaf":
 	default:
@@ -93,7 +93,7 @@ func parseEvent(c *transcript.Conversation, event gjson.Result) error {
 	return nil
 }
 
-func parseMessage(c *transcript.Conversation, event gjson.Result) {
+func parseMessage(c *transcript.Conversation, event gjson.Result) error {
 	id, stamp, message := event.Get("id").Str, event.Get("timestamp"), event.Get("message")
 	// Event ids can be as short as eight digits.
 	m := transcript.Message{ID: id, Identity: id + stamp.String(), Time: transcript.Time(stamp)}
@@ -109,11 +109,15 @@ func parseMessage(c *transcript.Conversation, event gjson.Result) {
 			c.Prompt(m)
 		}
 	case "assistant":
-		if model := message.Get("model").Str; model == "delivery-mirror" || model == "gateway-injected" {
-			return // the gateway's copies and notices
+		// Those two are the gateway's copies and notices.
+		if model := message.Get("model").Str; model != "delivery-mirror" && model != "gateway-injected" {
+			parseAnswer(c, m, message)
 		}
-		parseAnswer(c, m, message)
+	case "toolResult", "system", "custom", "bashExecution", "compactionSummary", "branchSummary":
+	default:
+		return transcript.ErrUnknownRecord
 	}
+	return nil
 }
 
 func parseAnswer(c *transcript.Conversation, m transcript.Message, message gjson.Result) {
