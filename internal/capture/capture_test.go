@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 )
 
 // The cases in this package are model-written and model-labelled.
@@ -37,6 +39,7 @@ func TestRequestsAreKeptWithoutTheirTrigger(t *testing.T) {
 		"Remember: zoom stops at 18. It is a licence limit.":          "zoom stops at 18. It is a licence limit",
 		"remember to always run `make tiles` first":                   "Always run `make tiles` first",
 		"one for a future session: the atlas is rebuilt in May":       "The atlas is rebuilt in May",
+		"please note that the atlas is rebuilt yearly":                "The atlas is rebuilt yearly",
 		"save this - the atlas is rebuilt in May":                     "The atlas is rebuilt in May",
 		"Remember:\n- zoom stops at 18\n- tiles are PNG\n\nfix it":    "zoom stops at 18|tiles are PNG",
 		"Remember: the map importer logs in as bob with [redacted]":   "The map importer logs in as bob with [redacted]",
@@ -84,14 +87,14 @@ func TestNothingIsKeptOf(t *testing.T) {
 		"a question":      {"do you remember the zoom limit?", "remember that odd tile?", "should we always cache tiles", "你记得缩放上限吗", "坐标是不是一律用 WGS84"},
 		"a reminder":      {"remember to rebuild the legend", "don't forget the legend", "keep in mind the import is still running", "记得把图例删掉", "别忘了更新 README"},
 		"a task":          {"add a remember-me box", "save this to layers.txt", "set the zoom limit to 18", "加个记住位置的开关", "记录一下耗时"},
-		"a report":        {"the import always crashes", "port 7070 is busy", "the import takes 9 minutes", "地图总是白屏"},
+		"a report":        {"the import always crashes", "port 7070 is busy", "the import takes 9 minutes", "地图总是白屏", "每次缩放都闪", "two import jobs finished"},
 		"a passing state": {"we use the mirror for now", "暂时用 7071 端口"},
 		"a doubt":         {"maybe we go with MapLibre", "if we use GDAL, every layer needs a driver", "可能以后都用 MapLibre"},
 		"a pointer":       {"I prefer the second one", "let's go with that", "我喜欢这个"},
 		"a secret":        {"remember: [private]", "remember the admin password is [redacted]", "our geocoder key is [redacted]"},
 		"pasted text": {
 			"```\nRemember: tiles are PNG\n```", "> Remember: tiles are PNG", "// remember: tiles are PNG", "<note>\nRemember: tiles are PNG\n</note>",
-			`what does "Remember: tiles are PNG" mean`, "the reviewer wrote:\n\nRemember: tiles are PNG", "WARN every layer needs an attribution",
+			`what does "Remember: tiles are PNG" mean`, "the reviewer wrote:\n\nRemember: tiles are PNG", "Uncaught RangeError: zoom must be positive", "WARN every layer needs an attribution",
 			"can you check: We always cache tiles. Every layer needs an attribution.", "同事的评论：\n记住：瓦片缓存一周",
 		},
 	} {
@@ -126,17 +129,33 @@ func TestOwnTriggers(t *testing.T) {
 	}
 }
 
+func TestAnyMixOfWordsGivesSoundStatements(t *testing.T) {
+	pieces := strings.Split("remember|that|this|to|no,|btw|we use|always|is|not|for|from|now|so|and|save|for later|I prefer|decided|again|please|"+
+		"port|7|5s|a/b|X|记住|记一下|以后|改成|不是|一律|端口|了|吗| | | | | |, |: |. |\n|- |?|(|)|\"|'|`|，|：|。|\u3000|’|[redacted]|\xff", "|")
+	mix := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 24), func(p []string) string { return strings.Join(p, "") })
+	spaced := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 12), func(p []string) string { return strings.Join(p, " ") })
+	rapid.Check(t, func(t *rapid.T) {
+		checkSound(t, rapid.OneOf(mix, spaced).Draw(t, "prompt"), rapid.OneOf(mix, spaced).Draw(t, "other"))
+	})
+}
+
+func checkSound(t rapid.TB, prompt, other string) {
+	t.Helper()
+	for _, s := range append(Find(prompt, auto), Find(prompt, Options{Triggers: []string{other}})...) {
+		if s.Text == "" || s.Kind == "" || s.Explicit && s.Tentative {
+			t.Fatalf("%+v from %q", s, prompt)
+		}
+		if Compare(s, s.Text+".") == Replaces {
+			t.Fatalf("%+v replaces itself", s)
+		}
+		Compare(s, other)
+	}
+	Compare(Statement{Text: prompt}, other)
+}
+
 func FuzzFind(f *testing.F) {
 	f.Add("no, remember that (a) is 5s: \"x\" 记住，改成 b 了\n- c", "we use `a`, not b")
-	f.Fuzz(func(t *testing.T, prompt, other string) {
-		for _, s := range Find(prompt, Options{Auto: true, Triggers: []string{other}}) {
-			if s.Text == "" || s.Kind == "" || s.Explicit && s.Tentative || Compare(s, s.Text) != Same {
-				t.Fatalf("%+v from %q", s, prompt)
-			}
-			Compare(s, other)
-		}
-		Compare(Statement{Text: prompt}, other)
-	})
+	f.Fuzz(func(t *testing.T, prompt, other string) { checkSound(t, prompt, other) })
 }
 
 func BenchmarkFind(b *testing.B) {

@@ -16,7 +16,7 @@ const (
 	listings phrases = `|use|uses|using|has|have|needs|need|requires|require|supports|support|用|使用|采用|支持|需要`
 	changes  phrases = `|changed|change|moved|moving|switched|switching|migrated|upgraded|downgraded|updated|bumped|raised|lowered|increased|decreased|reduced|extended|shortened|renamed|rescheduled|pushed|cut|became
 |改成|改为|改到|改用|改走|改叫|改名为|换成|换到|换为|换用|迁到|迁移到|搬到|挪到|移到|切到|切换到|切换成|升级到|升级为|升到|降到|调到|调成|调整为|调整到|提到|提高到|延长到|缩短到|变成|变为|更新为`
-	novelties phrases = lasting + `|now|these days|nowadays|anymore|any more|instead|as of today|new|现在|目前|如今|已经|已|以后|最新|新的`
+	novelties phrases = lasting + `|now|these days|nowadays|anymore|any more|instead|as of today|as of this *|new|现在|目前|如今|已经|已|以后|最新|新的`
 	partings  phrases = `|no longer|instead of|replaced|dropped|dropping|ditched|stopped|away from|off of|used to be|不再|弃用|放弃|取代|代替|原来是|之前是`
 	denials   phrases = `|not|no|never|don't|doesn't|isn't|aren't|can't|cannot|won't|shouldn't|mustn't|stop|avoid|rather than|不是|而不是|不用|不要|不能|不准|不许|禁止|别用|别再|不`
 	reasons   phrases = `|because|since|otherwise|so that|which|(|因为|否则|（`
@@ -121,6 +121,9 @@ func (r *claimReader) readFunctionWord(s string) int {
 			r.role = subject
 			r.link()
 		}
+	case is(`|is our|is the|is now our|is now the`) && len(r.terms) == 1 && !r.linked: // "Vite is our bundler"
+		r.terms[0].role, r.role, r.linked = value, subject, true
+		r.changed = r.changed || strings.HasPrefix(s, "is now")
 	case is(links):
 		r.listing = r.listing || !r.linked && (listings+`|like`).prefix(s) > 0
 		r.link()

@@ -173,13 +173,15 @@ func shapeOf(terms []term) shape {
 	return slices.MaxFunc(terms, func(a, b term) int { return int(a.shape - b.shape) }).shape
 }
 
-// sameType reports whether one value could take the place of the other.
+// sameType reports whether the value a could take the place of b.
 func sameType(a, b []term) bool {
 	x, y := shapeOf(a), shapeOf(b)
 	isSetting := func(t term) bool { return settings.prefix(t.key) > 0 }
 	switch {
 	case x < day && y < day:
 		return true
+	case x == number && y == number && len(b) == 1 && a[0].shape == number && len(a) > 1:
+		return false // "3 nodes" counts something that "9001" did not
 	case x == y: // but "port 80" is no successor to "Node 20"
 		return len(a) == 1 || len(b) == 1 || !slices.ContainsFunc(a, isSetting) && !slices.ContainsFunc(b, isSetting)
 	}

@@ -21,7 +21,7 @@ func impliedKind(o opening, alone bool) string {
 
 const (
 	universals phrases = `|all|every|each|any|everything|所有|每个|每次|任何|凡是|全部`
-	duties     phrases = `|must|should|need|needs|have to|has to|require*|go|goes|get|gets|use|uses|live|lives|belong*|follow*|start*|end|ends|are|is|要|必须|需要|都|得`
+	duties     phrases = `|must|should|need|needs|have to|has to|require*|go|goes|get|gets|use|uses|live|lives|belong*|follow*|start*|end|ends|are|is|要|必须|需要|都是|都得|都有`
 	norms      phrases = `|convention|conventions|rule is|policy is|team rule|house rule|rule:|policy:|convention:|are named|are prefixed|are suffixed|follow the|not allowed|forbidden|banned|mandatory|go in|go under|goes in|go through|goes through
 |一律|统一|禁止|严禁|不准|不许|不允许|不得|必须|规范是|规范要求|规定|约定|惯例|只能|只允许|都要|都用|都放|都走`
 )
@@ -110,6 +110,9 @@ func namesCode(t text) bool {
 // assigns reports whether t gives an exact value to a well-defined thing, and is no measurement.
 func assigns(t text) bool {
 	if phrases(`|is|are|be|是|要|take*|return*|print*|give*|show*|say*|contain*|has|have|only|just|over|about|around|almost|already|耗时|花|返回|显示|打印|输出|只有|才|有`).in(t) {
+		return false
+	}
+	if strings.HasSuffix(t.plain, "ed") { // an event: "two jobs finished"
 		return false
 	}
 	c := readClaim(t)

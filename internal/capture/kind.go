@@ -49,7 +49,7 @@ func isPreference(main, whole text) bool {
 }
 
 const (
-	verdicts phrases = `|decided|decision:|settled on|agreed|chose|chosen|opted|standardi*|ruled out|final call|final decision|决定|敲定|定了|定下来|拍板|确定用|确定了|选定|选型|结论是|商量好|说好|达成一致`
+	verdicts phrases = `|decided|decision:|settled|agreed|chose|chosen|opted|standardi*|ruled out|final call|final decision|决定|敲定|定了|定下来|拍板|确定用|确定了|选定|选型|结论是|商量好|说好|达成一致`
 	choices  phrases = `|go with|going with|went with|stick with|sticking with|staying on|staying with|picked|adopt*|dropp*|ditch*|switched|switching|moved|moving|migrated|migrating
 |upgraded|replaced|deprecated|no longer|not going to|won't be|won't support|going to use|选了|选择|采用|改用|换成|迁到|不再|放弃`
 )
@@ -84,6 +84,7 @@ func isHabit(t text) bool {
 	if phrases(`|whenever you|every time you|any time you|anytime you|each time you`).opens(t) {
 		return true
 	}
-	// 以后 means "from now on" where it opens a clause, and "after" behind a verb.
-	return !troubles.in(t) && !phrases(`|i'd like to|i want to`).opens(t) && (lasting.in(t) || phrases(`|以后|你以后|我们以后|别再|不要再`).opens(t) || phrases(`|以后都|以后一律|以后统一`).in(t))
+	// 以后 means "from now on" where it opens a clause, "some day" with 再, and "after" behind a verb.
+	fromNow := phrases(`|以后|你以后|我们以后`).opens(t) && (!phrases(`|再`).in(t) || phrases(`|别再|不要再|不再`).in(t))
+	return !troubles.in(t) && !phrases(`|i'd like to|i want to`).opens(t) && (lasting.in(t) || phrases(`|别再|不要再`).opens(t) || fromNow || phrases(`|以后都|以后一律|以后统一`).in(t))
 }

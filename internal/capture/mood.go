@@ -5,7 +5,7 @@ import "strings"
 // Words that open a sentence and add nothing to it.
 const (
 	fillers phrases = `|ok|okay|so|and|also|but|oh|ah|hey|hi|well|yeah|yes|yep|right|alright|great|good,|cool|thanks|hmm|ugh|plus|anyway
-|please|pls|plz|just|then|lastly|finally|one more thing|honestly|personally|agreed.|important:|note,|note that|nb|ps|p.s.
+|please|pls|plz|just|then|lastly|finally|one more thing|honestly|personally|agreed.|important:|note,|nb|ps|p.s.
 |好的|好，|行，|嗯|哦|那么|那就|另外|还有|然后|而且|不过|但是|所以|总之|请你|麻烦你|麻烦|注意`
 	asides      phrases = `|btw|by the way|fyi|for your information|for context|heads up|heads-up|so you know|as a reminder|reminder|对了|顺便说一下|顺便说下|顺便一提|顺便|提醒一下|补充一下|说明一下`
 	corrections phrases = `|no,|no.|no!|no -|no no|nope|nah|wrong|that's wrong|that's not right|that's incorrect|not quite|actually|correction|update:|wait|sorry|oops

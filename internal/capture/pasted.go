@@ -8,7 +8,7 @@ import (
 
 const (
 	// People type before and after what they paste, so only the ends of a long prompt are read.
-	endBytes = 4 << 10
+	endBytes = 2 << 10
 	// A longer line was not typed as a message.
 	longestLine = 4 << 10
 )
@@ -141,7 +141,8 @@ func isMachineLine(line string) bool {
 	label := strings.Trim(first, "[]:")
 	isStamp := len(label) >= 8 && isDigit(label[0]) && strings.ContainsAny(label, "-:/")
 	isLevel := logLevels.prefix(strings.ToLower(label)) > 0 && (label != first || label == strings.ToUpper(label))
-	isException := strings.HasSuffix(first, "Error:") || strings.HasSuffix(first, "Exception:") || strings.HasSuffix(first, "Warning:")
+	lead, _, _ := strings.Cut(trimmed, ": ")
+	isException := lead != trimmed && (strings.HasSuffix(lead, "Error") || strings.HasSuffix(lead, "Exception") || strings.HasSuffix(lead, "Warning"))
 	isPosition := strings.Count(first, ":") >= 2 && strings.HasSuffix(first, ":")
 	return isStamp || isLevel || isException || isPosition || strings.HasSuffix(trimmed, "{") || strings.HasSuffix(trimmed, ");")
 }

@@ -99,7 +99,7 @@ func requested(t text, tr trigger) (Statement, bool) {
 		t = phrases(`|了|来|一下`).skip(t)
 	}
 	least := 1
-	if strings.Contains(t.raw, "[redacted]") || strings.Contains(t.raw, "[private]") {
+	if t.hidesSomething() {
 		least = 3 // "the staging password is [redacted]" tells nothing
 	}
 	if t.substance() < least || !tr.firm && !isLasting(t, main, tr.marked) {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/redact"
 )
 
 // A text is a stretch of the user's words beside the form that rules read.
@@ -124,7 +125,8 @@ func hasChinese(s string) bool { return strings.ContainsFunc(s, analyze.Unspaced
 
 // substance counts the words of t that carry content, two Chinese characters to the word.
 func (t text) substance() int {
-	s := strings.NewReplacer("[redacted]", " ", "[private]", " ").Replace(t.raw)
+	s := strings.ReplaceAll(strings.ReplaceAll(t.raw, redact.Secret, " "), redact.Private, " ")
+	const longestStopWord = 6 // near enough, and it spares long words the stemmer
 	halves := 0
 	for _, word := range strings.FieldsFunc(s, func(r rune) bool {
 		if analyze.Unspaced(r) && !strings.ContainsRune(particles, r) {
@@ -132,11 +134,16 @@ func (t text) substance() int {
 		}
 		return analyze.Unspaced(r) || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}) {
-		if len(word) > 1 && analyze.Stem(word) != "" || isDigit(word[0]) {
+		if len(word) > longestStopWord || len(word) > 1 && analyze.Stem(word) != "" || isDigit(word[0]) {
 			halves += 2
 		}
 	}
 	return halves / 2
+}
+
+// hidesSomething reports whether part of t was redacted.
+func (t text) hidesSomething() bool {
+	return strings.Contains(t.raw, redact.Secret) || strings.Contains(t.raw, redact.Private)
 }
 
 const particles = "的了吗呢吧啊呀哦嘛哈啦我你们这那个就都也还又很"

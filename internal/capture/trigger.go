@@ -6,7 +6,7 @@ import "strings"
 const (
 	courtesies phrases = `|can you|could you|would you|will you|i want you to|i need you to|i'd like you to|you should|you must|you need to|do|always|make sure you
 |make sure to|be sure to|worth|it's worth|one thing to|something to|a thing to|things to|important to|kindly|now|a|quick
-|请|帮我|帮忙|给我|给你|替我|你|要|得|能不能|能|可以|一定|务必|千万|以后|今后|下次|先|再|也|都|把|需要`
+|请|帮我|帮忙|给我|给你|替我|你|要|得|能不能|能|可以|一定|务必|千万|以后|今后|下次|先|再|也|都|把|需要|留个|做个`
 	// Verbs of the mind ask for nothing else.
 	mindVerbs phrases = `|remember|remembering|memoriz*|memoris*|keep in mind|keeping in mind|bear in mind|keep this in mind|keep that in mind|bear this in mind|bear that in mind
 |don't forget|do not forget|never forget|note to self|note to yourself|mental note|make a mental note
@@ -104,12 +104,13 @@ func readTrigger(t text) (trigger, bool) {
 		return tr, true
 	case noteVerbs.opens(t):
 		return tr, tr.firm || tr.marked || hasVerb(tr.after.firstClause())
-	case phrases(`|note`).opens(t) && strings.HasPrefix(t.plain[n:], ":"):
-		return tr, tr.after.hasValue() && !speakers.opens(tr.after) && !troubles.in(tr.after) && !points(tr.after)
+	case phrases(`|note:|note that`).opens(t): // as often an aside as a request
+		polite := len(t.raw) < len(whole.raw)
+		return tr, (polite || tr.after.hasValue()) && !speakers.opens(tr.after) && !troubles.in(tr.after) && !points(tr.after)
 	}
 	// "Save this" alone may mean a file; "save this: …" and "write this down" do not.
 	announces := tr.marked && hasVerb(tr.after) && !isTask(tr.after) && phrases(`|note|save|store|keep|record|pin|hold|hang`).opens(t)
-	return tr, tr.firm || hasObject && (announces || phrases(`|down`).in(t.slice(0, n)))
+	return tr, tr.firm || hasObject && (announces || phrases(`|down|away`).in(t.slice(0, n)))
 }
 
 // isClause tells "that maps ship quarterly" from "that odd bug".

@@ -48,7 +48,7 @@ func unasked(t text, around setting) []Statement {
 		}
 		start := c[0] + strings.Index(t.plain[c[0]:], clause.plain)
 		whole := closers.skipEnd(t.slice(start, endOfStatement(t, clauses[i:])).trim())
-		if len(whole.raw) > longestStatement || whole.substance() == 0 || strings.Contains(whole.raw, "[redacted]") || strings.Contains(whole.raw, "[private]") {
+		if len(whole.raw) > longestStatement || whole.substance() == 0 || whole.hidesSomething() {
 			continue
 		}
 		said := opening{whole, o.aside || here.aside, o.corrects || here.corrects, o.repeat}
@@ -97,7 +97,7 @@ func isTopic(t text) bool {
 // isDoubtful reports whether a statement could still be a new value or a repeated correction.
 func isDoubtful(o opening) bool {
 	main := o.rest.firstClause()
-	if troubles.in(main) {
+	if troubles.in(main) && !(lasting + changes).in(main) {
 		return false
 	}
 	if prohibitions.opens(main) || phrases(`|use|用`).opens(main) {

@@ -73,7 +73,7 @@ func hasPrefixFold(s, prefix string) bool {
 }
 
 func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+	return len(s) >= len(suffix) && s[len(s)-1]|0x20 == suffix[len(suffix)-1]|0x20 && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }
 
 func containsFold(s, part string) bool {
@@ -96,4 +96,14 @@ func anyOf(s string, match func(s, word string) bool, list string) bool {
 	return false
 }
 
-func oneOf(s, list string) bool { return anyOf(s, strings.EqualFold, list) }
+// oneOf reports whether s is a word of a space-separated list, in any letter case.
+func oneOf(s, list string) bool {
+	for i := 0; s != "" && i+len(s) <= len(list); i++ {
+		if list[i] == s[0]|0x20 || list[i] == s[0] {
+			if (i == 0 || list[i-1] == ' ') && byteAt(list, i+len(s)) <= ' ' && hasPrefixFold(list[i:], s) {
+				return true
+			}
+		}
+	}
+	return false
+}

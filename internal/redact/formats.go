@@ -33,6 +33,9 @@ var formats = [...]format{
 	{"PMAK-", 50, isSlug}, {"ATATT3", 100, isToken}, {"glsa_", 32, isSlug}, {"glc_", 32, isBase64},
 	{"sntrys_", 40, isToken}, {"sntryu_", 64, isHex}, {"pul-", 40, isHex}, {"pscale_", 32, isName},
 	{"sbp_", 40, isHex}, {"sb_secret_", 20, isSlug}, {"tskey-", 20, isSlug}, {"AGE-SECRET-KEY-1", 50, isKeyID},
+	{"fo1_", 43, isSlug}, {"HRKU-", 30, isSlug}, {"sha256~", 43, isSlug}, {"AKCp", 60, isAlnum}, {"CLOJARS_", 60, isAlnum},
+	{"ops_eyJ", 200, isToken}, {"NRAK-", 27, isKeyID}, {"pnu_", 36, isAlnum}, {"sgp_", 40, isSlug}, {"rdme_", 70, isAlnum},
+	{"EAAM", 100, isAlnum}, {"EAAC", 100, isAlnum},
 	// Whoever has a webhook's address can post to it.
 	{"hooks.slack.com/services/", 30, isPath}, {"discord.com/api/webhooks/", 60, isPath},
 	{"/open-apis/bot/v2/hook/", 30, isSlug}, {"/webhook/send?key=", 30, isSlug}, {"api.telegram.org/bot", 40, isBotToken},

@@ -24,7 +24,7 @@ func judge(s string, v value, level sensitivity, how link) span {
 	if !secret {
 		return span{}
 	}
-	return v.span
+	return v.whole(s)
 }
 
 // mixesClasses reports whether v has letters and also digits or symbols, as few words do.

@@ -26,7 +26,7 @@ const (
 func findNamed(s string, anchor span) span {
 	name := span{peekBack(s, anchor.start, isName), trimDots(s, peek(s, anchor.end-1, isName))}
 	name.end = max(name.end, anchor.end-1)
-	if name.end-name.start > 80 {
+	if name.end-name.start > 80 || !mayHaveValue(s, name.end) {
 		return span{}
 	}
 	level := sensitivityOf(s, name, anchor.start)
@@ -41,6 +41,17 @@ func findNamed(s string, anchor span) span {
 		return found
 	}
 	return judgeClause(s, name.end, level)
+}
+
+// mayHaveValue quickly rules out most names in prose and code, by what follows them.
+func mayHaveValue(s string, i int) bool {
+	if c := byteAt(s, i); !isBlank(c) {
+		return c >= 0x80 || strings.IndexByte("=:>]*\\\"'`", c) >= 0
+	}
+	i = peek(s, i, isBlank)
+	next := s[i:peek(s, i, isLower)]
+	isWord := next != "" && len(next) < 10 && byteAt(s, i+len(next)) == ' '
+	return !isWord || oneOf(next, "is was to for of on") || strings.Contains(lineBefore(s, i), "--")
 }
 
 // sensitivityOf judges a name by its keyword and by the words on either side of that.

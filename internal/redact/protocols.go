@@ -85,7 +85,7 @@ func findUserFlag(s string, anchor span) span {
 	if byteAt(s, colon) != ':' || !strings.Contains(lineBefore(s, anchor.start), "curl") {
 		return span{}
 	}
-	return unlessPlaceholder(s, readValue(s, colon+1).span)
+	return unlessPlaceholder(s, readValue(s, colon+1))
 }
 
 // findPasswordFlag finds the value of -p or -a for the programs where that is a password.
@@ -105,19 +105,19 @@ func findPasswordFlag(s string, anchor span) span {
 	if !takesPassword {
 		return span{}
 	}
-	return unlessPlaceholder(s, readValue(s, peek(s, anchor.end, isBlank)).span)
+	return unlessPlaceholder(s, readValue(s, peek(s, anchor.end, isBlank)))
 }
 
 func findSQLPassword(s string, anchor span) span {
 	if byteAt(s, anchor.end) != '\'' || !anyOf(lineBefore(s, anchor.start), containsFold, "create alter grant") {
 		return span{}
 	}
-	return unlessPlaceholder(s, readValue(s, anchor.end).span)
+	return unlessPlaceholder(s, readValue(s, anchor.end))
 }
 
-func unlessPlaceholder(s string, at span) span {
-	if isPlaceholder(s[at.start:at.end]) {
+func unlessPlaceholder(s string, v value) span {
+	if isPlaceholder(v.text) {
 		return span{}
 	}
-	return at
+	return v.whole(s)
 }

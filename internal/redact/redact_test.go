@@ -67,6 +67,7 @@ func TestSecretsAreKnownByTheirPlace(t *testing.T) {
 			expectHidden(t, template, random(rng, alnum, 32))
 		}
 		expectHidden(t, template, random(rng, hex, 40))
+		expectHidden(t, template, random(rng, alnum, 200))
 	}
 	expectHidden(t, "Cookie: §\nHost: a", "theme=dark; sid="+random(rng, alnum, 26))
 	expectHidden(t, "https://hooks.slack.com/services/§", "T0/B0/"+random(rng, alnum, 30))

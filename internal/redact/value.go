@@ -20,18 +20,33 @@ func readValue(s string, i int) value {
 			break
 		}
 	}
-	end := i
-	for end < len(s) && end-i < longestValue && !endsBareValue(s, end) {
-		end++
-	}
-	text := strings.TrimRight(s[i:end], ".,;:?)]}>")
+	text := bareValue(s[:min(len(s), i+sampleBytes)], i)
 	return value{span{i, i + len(text)}, text, false}
 }
 
-const longestValue = 16 * reach
+const (
+	sampleBytes   = 96 // a bare value is judged by this much of it
+	longestQuoted = 16 * reach
+)
+
+// whole returns the span of all of v, past its sample.
+func (v value) whole(s string) span {
+	if v.quoted {
+		return v.span
+	}
+	return span{v.start, v.start + len(bareValue(s, v.start))}
+}
+
+func bareValue(s string, i int) string {
+	end := i
+	for end < len(s) && !endsBareValue(s, end) {
+		end++
+	}
+	return strings.TrimRight(s[i:end], ".,;:?)]}>")
+}
 
 func closingQuote(s string, i int, quote string) int {
-	for end := min(len(s), i+longestValue); i < end && s[i] != '\n'; i++ {
+	for end := min(len(s), i+longestQuoted); i < end && s[i] != '\n'; i++ {
 		if strings.HasPrefix(s[i:], quote) {
 			return i
 		}
@@ -81,6 +96,9 @@ func (v value) isReference() bool {
 	if strings.Contains(t, "/") && (isWords(t) || t[0] == '/' && isWords(t[:skip(t, 1, isName)]) && strings.Count(t, "/") > 1) {
 		return true
 	}
+	if pointee := strings.TrimLeft(t, "&*"); !v.quoted && pointee != t && all(pointee, isLetter) {
+		return true
+	}
 	t = strings.TrimLeft(t, "&*!@:")
 	name := skip(t, 0, isName)
 	if v.quoted || name == 0 || isDigit(t[0]) || !isWords(t[:name]) {
@@ -114,7 +132,7 @@ func isWords(v string) bool {
 			breaks++
 		}
 	}
-	oneRun := len(v) > 14 && breaks <= 2 && all(v, isAlnum) && !some(v, isLower)
+	oneRun := len(v) > 14 && all(v, isAlnum) && !some(v, isLower)
 	mixedCase := len(v) >= 16 && capitals*10 > letters*3 && capitals < letters && !strings.ContainsAny(v, "._ ")
 	return !oneRun && !mixedCase && breaks*5 <= len(v) && digits*3 <= letters && vowels*4 >= letters-2
 }
