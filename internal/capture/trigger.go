@@ -80,8 +80,8 @@ func requestStarts(t text) []int {
 
 // readTrigger reads the request that opens t.
 func readTrigger(t text) (trigger, bool) {
-	t = openingOf(t).rest
-	whole := t
+	whole := t.trim()
+	t = openingOf(whole).rest
 	for verbLength(t) == 0 {
 		rest, ok := (courtesies + `|这个|这点|这一点|这条|这件事`).cut(t)
 		if !ok {
@@ -105,7 +105,7 @@ func readTrigger(t text) (trigger, bool) {
 	case noteVerbs.opens(t):
 		return tr, tr.firm || tr.marked || hasVerb(tr.after.firstClause())
 	case phrases(`|note:|note that`).opens(t): // as often an aside as a request
-		polite := len(t.raw) < len(whole.raw)
+		polite := phrases(`|please|pls|you`).in(whole.slice(0, len(whole.raw)-len(t.raw)))
 		return tr, (polite || tr.after.hasValue()) && !speakers.opens(tr.after) && !troubles.in(tr.after) && !points(tr.after)
 	}
 	// "Save this" alone may mean a file; "save this: …" and "write this down" do not.
