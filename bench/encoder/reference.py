@@ -18,11 +18,13 @@ from tokenizers import Tokenizer
 
 TESTDATA = Path(__file__).resolve().parents[2] / "internal/embed/testdata"
 MAX_TOKENS = 128
-# Each model's query and passage prefixes, from its model card.
+# Each model's query and passage prefixes, from its model card or toys.py.
 MODELS = {
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": ("", ""),
     "sentence-transformers/all-MiniLM-L6-v2": ("", ""),
     "intfloat/e5-small-v2": ("query: ", "passage: "),
+    "toy-bert": ("find. ", "text. "),
+    "toy-xlmr": ("", ""),
 }
 BLOCKS = [(0, 0x7F), (0x80, 0x52F), (0x2000, 0x27BF), (0x3000, 0x33FF), (0x4E00, 0x9FFF), (0xAC00, 0xD7A3),
           (0xFF00, 0xFFFF), (0x1F300, 0x1F9FF)]
@@ -43,13 +45,15 @@ def mixtures(sentences, count):
 
 def record(name, texts, with_vectors):
     """Yield a case for each text; they alternate between query and passage."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
+    toy = "/" not in name
+    source = str(TESTDATA / name) if toy else name
+    tokenizer = Tokenizer.from_file(source + "/tokenizer.json" if toy else hf_hub_download(name, "tokenizer.json"))
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_TOKENS)
     if with_vectors:
         from sentence_transformers import SentenceTransformer
 
-        model = SentenceTransformer(name, device="cpu")
+        model = SentenceTransformer(source, device="cpu").float()
         model.max_seq_length = MAX_TOKENS
     for i, text in enumerate(texts):
         full = MODELS[name][i % 2] + text
@@ -67,7 +71,7 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     for name in MODELS:
         lines = [json.dumps(case, separators=(",", ":")) + "\n" for case in record(name, texts, len(sys.argv) == 1)]
-        (folder / (name.split("/")[1] + ".jsonl")).write_text("".join(lines))
+        (folder / (name.split("/")[-1] + ".jsonl")).write_text("".join(lines))
 
 
 if __name__ == "__main__":

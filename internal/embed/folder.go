@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/remora/remora/internal/embed/bert"
-	"github.com/remora/remora/internal/embed/kernel"
 	"github.com/remora/remora/internal/embed/token"
 )
 
@@ -80,7 +79,7 @@ func (f folder) readSettings(name string) (*packed, error) {
 		return nil, err
 	}
 	err = f.parse(tokenizerFile, func(text []byte) (err error) {
-		p.Tokenizer, p.tables, err = token.Compile(text)
+		p.Tokenizer, p.tables, err = token.Compile(text, p.Model.Vocabulary)
 		return err
 	})
 	if err != nil {
@@ -89,7 +88,7 @@ func (f folder) readSettings(name string) (*packed, error) {
 	return &p, f.readUsage(&p.header, name)
 }
 
-// readWeights completes p, and proves that it can encode.
+// readWeights completes p.
 func (f folder) readWeights(p *packed) error {
 	source, err := mapFile(f.path(weightsFile))
 	if err != nil {
@@ -98,15 +97,6 @@ func (f folder) readWeights(p *packed) error {
 	p.weights, err = bert.Pack(p.Model, source)
 	if err := errors.Join(err, unmap(&source)); err != nil {
 		return fmt.Errorf("%s: %w", weightsFile, err)
-	}
-	e, err := newEncoder(p, kernel.Best())
-	switch {
-	case err != nil:
-		return err
-	case !e.tokenizer.Within(p.Model.Vocabulary):
-		return fmt.Errorf("%s has ids beyond the model's vocabulary", tokenizerFile)
-	case e.Query("", 0) == nil:
-		return fmt.Errorf("%s: the weights do not give finite vectors", weightsFile)
 	}
 	return nil
 }

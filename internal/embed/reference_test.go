@@ -23,13 +23,24 @@ type reference struct {
 	Vector  []byte // little-endian int16s
 }
 
-const referenceTokens = 128
+const (
+	referenceTokens = 128
+	toyBERT         = "./testdata/toy-bert"
+	toyXLMR         = "./testdata/toy-xlmr"
+)
 
 func TestRealModelsMatchReference(t *testing.T) {
 	for _, model := range []string{DefaultModel, "sentence-transformers/all-MiniLM-L6-v2", "intfloat/e5-small-v2"} {
 		t.Run(path.Base(model), func(t *testing.T) {
-			folder := cmp.Or(os.Getenv("REMORA_REFERENCE"), "testdata/reference")
-			compare(t, openReal(t, model), readReferences(t, filepath.Join(folder, path.Base(model)+".jsonl")), 0.99)
+			compare(t, openReal(t, model), readReferences(t, model), 0.99)
+		})
+	}
+}
+
+func TestToyModelsMatchReference(t *testing.T) {
+	for _, model := range []string{toyBERT, toyXLMR} {
+		t.Run(path.Base(model), func(t *testing.T) {
+			compare(t, open(t, install(t, model), model), readReferences(t, model), 0.999)
 		})
 	}
 }
@@ -83,6 +94,14 @@ func openReal(t testing.TB, model string) *Encoder {
 	return open(t, dir, model)
 }
 
+// install installs a model into a new folder, which it returns.
+func install(t testing.TB, model string) (dir string) {
+	t.Helper()
+	dir = t.TempDir()
+	must(t, Install(t.Context(), dir, model, nil))
+	return dir
+}
+
 func open(t testing.TB, dir, model string) *Encoder {
 	t.Helper()
 	e, err := Open(dir, model)
@@ -91,8 +110,9 @@ func open(t testing.TB, dir, model string) *Encoder {
 	return e
 }
 
-func readReferences(t *testing.T, path string) (references []reference) {
-	f, err := os.Open(path)
+func readReferences(t *testing.T, model string) (references []reference) {
+	folder := cmp.Or(os.Getenv("REMORA_REFERENCE"), "testdata/reference")
+	f, err := os.Open(filepath.Join(folder, path.Base(model)+".jsonl"))
 	must(t, err)
 	defer f.Close()
 	for lines := json.NewDecoder(f); lines.More(); {
@@ -101,7 +121,7 @@ func readReferences(t *testing.T, path string) (references []reference) {
 		references = append(references, r)
 	}
 	if len(references) == 0 {
-		t.Fatalf("%s is empty", path)
+		t.Fatalf("%s is empty", f.Name())
 	}
 	return references
 }

@@ -46,7 +46,7 @@ func (p *packer) find(name string, shape ...int) (t tensor, ok bool) {
 
 func (p *packer) read(dst []float32, firstRow int, name string, shape ...int) {
 	if t, ok := p.find(name, shape...); ok {
-		t.read(dst, firstRow)
+		p.err = t.read(dst, firstRow)
 	}
 }
 
@@ -60,7 +60,9 @@ func (p *packer) packEmbeddings() {
 	}
 	if words, ok := p.find("embeddings.word_embeddings.weight", p.Vocabulary, p.Hidden); ok {
 		for id := range p.Vocabulary {
-			words.read(values, id)
+			if p.err = words.read(values, id); p.err != nil {
+				return
+			}
 			p.wordScales[id] = kernel.Symmetric(row(p.words, id, p.Hidden), values)
 		}
 	}

@@ -21,6 +21,7 @@ type tensors struct {
 
 // A tensor is a matrix, or a vector as one row.
 type tensor struct {
+	name   string
 	data   []byte
 	width  int
 	size   int // of an element
@@ -50,7 +51,7 @@ func (t tensors) find(name string, shape ...int) (tensor, error) {
 		if !slices.Equal(entry.Shape, shape) {
 			return tensor{}, fmt.Errorf("%s has shape %v, but config.json implies %v", name, entry.Shape, shape)
 		}
-		found, count := tensor{width: shape[len(shape)-1]}, 1
+		found, count := tensor{name: name, width: shape[len(shape)-1]}, 1
 		for _, n := range shape {
 			count *= n
 		}
@@ -75,11 +76,17 @@ func (t tensors) find(name string, shape ...int) (tensor, error) {
 }
 
 // read fills dst with the values from the start of a row onwards.
-func (t tensor) read(dst []float32, firstRow int) {
+func (t tensor) read(dst []float32, firstRow int) error {
+	const maxF16 = 65504 // far above any weight, and below what decodeF16 makes of infinity
 	src := t.data[firstRow*t.width*t.size:]
 	for i := range dst {
-		dst[i] = t.decode(src[i*t.size:])
+		v := t.decode(src[i*t.size:])
+		if inRange := -maxF16 <= v && v <= maxF16; !inRange {
+			return fmt.Errorf("%s holds a value that is huge or not finite", t.name)
+		}
+		dst[i] = v
 	}
+	return nil
 }
 
 func decodeF32(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/remora/remora/internal/embed/flat"
@@ -42,9 +43,9 @@ type source struct {
 	Model         model
 }
 
-// Compile converts the contents of a tokenizer.json into arguments for Load.
-// What it cannot reproduce, it refuses.
-func Compile(tokenizerJSON []byte) (Spec, []byte, error) {
+// Compile converts the contents of a tokenizer.json into arguments for Load,
+// for a model that knows idCount ids. What it cannot reproduce, it refuses.
+func Compile(tokenizerJSON []byte, idCount int) (Spec, []byte, error) {
 	var src source
 	if err := json.Unmarshal(tokenizerJSON, &src); err != nil {
 		return Spec{}, nil, err
@@ -60,6 +61,9 @@ func Compile(tokenizerJSON []byte) (Spec, []byte, error) {
 	}
 	if t.spec.First, t.spec.Last, err = src.PostProcessor.ends(); err != nil {
 		return Spec{}, nil, err
+	}
+	if !t.spec.within(pieces, idCount) {
+		return Spec{}, nil, errors.New("some ids are beyond the model's vocabulary")
 	}
 	chars, err := takeCharMap(t.spec.Normalizers)
 	if err != nil {
@@ -78,11 +82,10 @@ func Compile(tokenizerJSON []byte) (Spec, []byte, error) {
 	return t.spec, tables, t.assemble()
 }
 
-// Within reports whether every id that Encode can return is in [0, n).
-func (t *Tokenizer) Within(n int) bool {
-	ids := slices.DeleteFunc(slices.Clone(t.vocabulary.ids), func(id int32) bool { return id == none })
-	ids = append(ids, t.spec.First, t.spec.Last, t.spec.Unknown)
-	for _, added := range t.spec.Added {
+// within reports whether every id that Encode can return is in [0, n).
+func (s Spec) within(pieces map[string]int32, n int) bool {
+	ids := slices.AppendSeq([]int32{s.First, s.Last, s.Unknown}, maps.Values(pieces))
+	for _, added := range s.Added {
 		ids = append(ids, added.ID)
 	}
 	return slices.Min(ids) >= 0 && int(slices.Max(ids)) < n
