@@ -50,3 +50,8 @@ func Set(words string) func() map[string]bool {
 		return set
 	})
 }
+
+// FunctionWord reports whether a pair of characters is a whole Chinese word that carries no content.
+func FunctionWord(pair string) bool {
+	return fillerPairs()[pair]
+}

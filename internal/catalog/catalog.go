@@ -1,0 +1,121 @@
+// Package catalog keeps a project's index in step with its files, and loads what the index finds.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/remora/remora/internal/index"
+	"github.com/remora/remora/internal/note"
+)
+
+// Source is a folder whose files go on one shelf.
+type Source struct {
+	Path  string
+	Shelf index.Shelf
+}
+
+// Changes is what a refresh learned about notes.
+type Changes struct {
+	Written []note.Note
+	// Removed holds the notes whose files have gone from a folder that still exists.
+	Removed []index.Item
+}
+
+// Catalog is the index of a set of folders. It is not safe for concurrent use.
+type Catalog struct {
+	// Path is the index's file.
+	Path    string
+	Sources []Source
+	// Lock excludes other writers. It must let its holder take it again.
+	Lock func(context.Context) (unlock func(), err error)
+	// Changed is called with the lock held.
+	Changed func(context.Context, Changes) error
+
+	ix     *index.Index
+	opened os.FileInfo
+	files  map[string]*os.File
+}
+
+// Index returns the index that the last Refresh opened.
+func (c *Catalog) Index() *index.Index {
+	return c.ix
+}
+
+// Use refreshes the index and calls work. If the index turns out to be damaged it is rebuilt,
+// and work is called again.
+func (c *Catalog) Use(ctx context.Context, effort Effort, work func() error) error {
+	attempt := func() error {
+		if err := c.Refresh(ctx, effort); err != nil {
+			return err
+		}
+		return work()
+	}
+	err := attempt()
+	if index.Unusable(err) {
+		if err = c.replace(ctx); err == nil {
+			err = attempt()
+		}
+	}
+	return err
+}
+
+// Reset empties the index, so that the next Refresh reads every file.
+func (c *Catalog) Reset(ctx context.Context) error {
+	unlock, err := c.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_ = c.Close() // its file is about to go
+	c.ix, err = index.Create(c.Path)
+	c.opened, _ = os.Stat(c.Path)
+	return err
+}
+
+// replace is Reset, unless another process has replaced the index since this one looked.
+func (c *Catalog) replace(ctx context.Context) error {
+	unlock, err := c.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if current, err := os.Stat(c.Path); err == nil && !os.SameFile(current, c.opened) && c.open() == nil {
+		return nil
+	}
+	return c.Reset(ctx)
+}
+
+// open makes sure that the index in use is the one now at Path.
+func (c *Catalog) open() (err error) {
+	current, _ := os.Stat(c.Path)
+	if c.ix != nil && os.SameFile(current, c.opened) {
+		return nil
+	}
+	_ = c.Close() // its file has gone
+	c.opened = current
+	c.ix, err = index.Open(c.Path)
+	return err
+}
+
+// Close releases the catalog's files. It may be used again afterwards.
+func (c *Catalog) Close() error {
+	c.closeFiles()
+	if c.ix == nil {
+		return nil
+	}
+	ix := c.ix
+	c.ix = nil
+	return ix.Close()
+}
+
+func (c *Catalog) closeFiles() {
+	for _, file := range c.files {
+		_ = file.Close()
+	}
+	c.files = nil
+}
+
+// ErrOutdated means that an item's file no longer holds what was indexed.
+var ErrOutdated = errors.New("the file has changed since it was indexed")

@@ -1,0 +1,224 @@
+package index
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+
+	"github.com/remora/remora/internal/disk"
+)
+
+// Shelf is one kind of item. Each has its own posting lists and totals.
+type Shelf int64
+
+// The shelves.
+const (
+	Notes Shelf = iota
+	Turns
+	Documents
+	Code
+	shelfCount
+)
+
+// Totals is the size of a shelf.
+type Totals struct {
+	Groups, Items, Words int
+}
+
+// Folder is what a folder looked like when its files were last indexed.
+type Folder struct {
+	// Stamp is the folder's own, which changes when a file comes or goes.
+	Stamp disk.Stamp
+	// Listing sums the stamps of its files.
+	Listing disk.Stamp
+}
+
+// File is an indexed file.
+type File struct {
+	ID     int64
+	Folder string
+	Path   string
+	Stamp  disk.Stamp
+	// Indexed is how many of its bytes were read, and Sum a hash that tells whether those have changed.
+	Indexed, Sum int64
+}
+
+// Group is a run of items in one file.
+type Group struct {
+	ID    GroupID
+	File  int64
+	Shelf Shelf
+	Name  string
+	// First and Last are the Unix times of its items.
+	First, Last  int64
+	Items, Words int
+}
+
+// Item is the unit that is found.
+type Item struct {
+	Doc Doc
+	ID  string
+	// Offset and Size place the item in its file, in whatever unit suits the shelf.
+	Offset, Size int64
+	Time         int64
+	// Digest is a hash of its text.
+	Digest int64
+	// Lead marks an item that opens a subject, such as a user's prompt.
+	Lead bool
+
+	// Shelf, Path and Folder come from its group and file.
+	Shelf        Shelf
+	Path, Folder string
+}
+
+// Totals returns the size of each shelf.
+func (ix *Index) Totals() (totals [shelfCount]Totals, err error) {
+	type row struct {
+		shelf Shelf
+		Totals
+	}
+	rows, err := collect(ix.db, func(r *row) []any { return []any{&r.shelf, &r.Groups, &r.Items, &r.Words} },
+		"SELECT id, groups, items, words FROM shelf WHERE id BETWEEN 0 AND ?", shelfCount-1)
+	for _, r := range rows {
+		totals[r.shelf] = r.Totals
+	}
+	return totals, err
+}
+
+// Postings returns, for each term, the items of a shelf that hold it.
+func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
+	// One statement sees one snapshot, whatever a writer merges meanwhile.
+	hashes := make([]int64, len(terms))
+	for i, term := range terms {
+		hashes[i] = hashTerm(term)
+	}
+	list, _ := json.Marshal(hashes)
+	type row struct {
+		term int
+		blob []byte
+	}
+	rows, err := collect(ix.db, func(r *row) []any { return []any{&r.term, &r.blob} },
+		`SELECT term.key, list FROM segment CROSS JOIN json_each(?) AS term CROSS JOIN posting
+		 WHERE shelf = ? AND posting.key = segment.id << ? | term.value`, string(list), shelf, termBits)
+	lists := make([][]Posting, len(terms))
+	if err != nil || len(rows) == 0 {
+		return lists, err
+	}
+	dead, err := deadGroups(ix.db, shelf)
+	if err != nil {
+		return nil, err
+	}
+	room := make([]int, len(terms))
+	for _, r := range rows {
+		room[r.term] += len(r.blob) / 3
+	}
+	slices.SortFunc(rows, func(a, b row) int { return byFirstDoc(a.blob, b.blob) })
+	for _, r := range rows {
+		if lists[r.term] == nil {
+			lists[r.term] = make([]Posting, 0, room[r.term])
+		}
+		if lists[r.term], err = decode(lists[r.term], r.blob, dead); err != nil {
+			return nil, err
+		}
+	}
+	return lists, nil
+}
+
+// byFirstDoc orders blobs so that decoding them mostly just appends.
+func byFirstDoc(a, b []byte) int {
+	x, _ := binary.Uvarint(a)
+	y, _ := binary.Uvarint(b)
+	return cmp.Compare(x, y)
+}
+
+func deadGroups(db querier, shelf Shelf) ([]GroupID, error) {
+	return collect(db, single[GroupID], "SELECT grp FROM dead WHERE shelf = ? ORDER BY grp", shelf)
+}
+
+func items(db querier, where string, args ...any) ([]Item, error) {
+	return collect(db, func(i *Item) []any {
+		return []any{&i.Doc, &i.ID, &i.Offset, &i.Size, &i.Time, &i.Digest, &i.Lead, &i.Shelf, &i.Path, &i.Folder}
+	}, `SELECT doc, item.id, offset, size, time, digest, lead, shelf, path, folder
+	    FROM item JOIN grp ON grp.id = doc >> 10 JOIN file ON file.id = grp.file WHERE `+where, args...)
+}
+
+// Items returns those of docs that exist, in the order of their numbers.
+func (ix *Index) Items(docs []Doc) ([]Item, error) {
+	return items(ix.db, "doc IN ("+numbers(docs)+") ORDER BY doc")
+}
+
+// Range returns a group's items at the positions from first to last.
+func (ix *Index) Range(group GroupID, first, last int) ([]Item, error) {
+	return items(ix.db, "doc BETWEEN ? AND ? ORDER BY doc", group.Doc(max(0, first)), group.Doc(min(GroupSize-1, last)))
+}
+
+// ItemsByID returns up to limit items whose id starts with prefix, an exact match first.
+func (ix *Index) ItemsByID(prefix string, limit int) ([]Item, error) {
+	return items(ix.db, "item.id >= ? AND item.id < ? ORDER BY item.id LIMIT ?", prefix, prefix+"\U0010ffff", limit)
+}
+
+// Known returns those of ids that an item has.
+func (ix *Index) Known(ids []string) (map[string]bool, error) {
+	list, _ := json.Marshal(ids)
+	found, err := collect(ix.db, single[string], "SELECT item.id FROM json_each(?) AS given CROSS JOIN item WHERE item.id = given.value", string(list))
+	known := make(map[string]bool, len(found))
+	for _, id := range found {
+		known[id] = true
+	}
+	return known, err
+}
+
+func groups(db querier, where string, args ...any) ([]Group, error) {
+	return collect(db, func(g *Group) []any {
+		return []any{&g.ID, &g.File, &g.Shelf, &g.Name, &g.First, &g.Last, &g.Items, &g.Words}
+	}, "SELECT id, file, shelf, name, first, last, items, words FROM grp WHERE "+where, args...)
+}
+
+// Groups returns those of ids that exist, latest first.
+func (ix *Index) Groups(ids []GroupID) ([]Group, error) {
+	return groups(ix.db, "id IN ("+numbers(ids)+") ORDER BY last DESC, id DESC")
+}
+
+// LatestGroups returns up to limit groups of a shelf, latest first. A negative limit is none.
+func (ix *Index) LatestGroups(shelf Shelf, limit int) ([]Group, error) {
+	return groups(ix.db, "shelf = ? ORDER BY last DESC, first DESC, id DESC LIMIT ?", shelf, limit)
+}
+
+// GroupsNamed returns the groups of a shelf whose name starts with prefix, oldest first.
+func (ix *Index) GroupsNamed(shelf Shelf, prefix string) ([]Group, error) {
+	return groups(ix.db, "shelf = ? AND name >= ? AND name < ? ORDER BY first, id", shelf, prefix, prefix+"\U0010ffff")
+}
+
+// GroupsDuring returns, in order, the groups of a shelf that overlap a span of Unix time.
+func (ix *Index) GroupsDuring(shelf Shelf, from, to int64) ([]GroupID, error) {
+	ids, err := collect(ix.db, single[GroupID], "SELECT id FROM grp WHERE shelf = ? AND last >= ? AND first < ?", shelf, from, to)
+	slices.Sort(ids)
+	return ids, err
+}
+
+// Folders returns every indexed folder, by path.
+func (ix *Index) Folders() (map[string]Folder, error) {
+	type row struct {
+		path string
+		Folder
+	}
+	rows, err := collect(ix.db, func(r *row) []any { return []any{&r.path, &r.Stamp, &r.Listing} }, "SELECT path, stamp, listing FROM folder")
+	folders := make(map[string]Folder, len(rows))
+	for _, r := range rows {
+		folders[r.path] = r.Folder
+	}
+	return folders, err
+}
+
+// Files returns the indexed files of a folder, by path.
+func (ix *Index) Files(folder string) (map[string]File, error) {
+	rows, err := collect(ix.db, func(f *File) []any { return []any{&f.ID, &f.Path, &f.Stamp, &f.Indexed, &f.Sum} },
+		"SELECT id, path, stamp, indexed, sum FROM file WHERE folder = ?", folder)
+	files := make(map[string]File, len(rows))
+	for _, file := range rows {
+		file.Folder = folder
+		files[file.Path] = file
+	}
+	return files, err
+}

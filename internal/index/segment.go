@@ -1,0 +1,198 @@
+package index
+
+import (
+	"maps"
+	"math/bits"
+	"slices"
+
+	"github.com/remora/remora/internal/analyze"
+)
+
+// Each transaction writes its postings as a new segment, so adding one item never rewrites a long list.
+// Segments of like size are merged, which keeps their number logarithmic.
+const (
+	maxDraftPostings = 1 << 20
+	mergeWidth       = 4
+	smallSegment     = 16 << 10
+	// Every query reads the list of dead groups, so a long one is worth a full merge.
+	maxDeadGroups = 500
+)
+
+// draft is a segment in memory.
+type draft struct {
+	lists    map[int64]*[]Posting
+	touched  []*[]Posting
+	postings int
+}
+
+// add returns the entry's length in words.
+func (d *draft) add(analyzer *analyze.Analyzer, e Entry) (words int) {
+	if d.lists == nil {
+		d.lists = map[int64]*[]Posting{}
+	}
+	count := func(term string) {
+		hash := hashTerm(term)
+		list := d.lists[hash]
+		if list == nil {
+			list = new([]Posting)
+			d.lists[hash] = list
+		}
+		switch last := len(*list) - 1; {
+		case last < 0 || (*list)[last].Doc() != e.Doc:
+			*list = append(*list, Posting(e.Doc)<<16|1)
+			d.touched = append(d.touched, list)
+		case (*list)[last].Count() < maxCount:
+			(*list)[last]++
+		}
+	}
+	analyzer.Each(e.Text, func(token analyze.Token) {
+		count(token.Term)
+		if token.Kind == analyze.Word || token.Kind == analyze.Pair && !token.Filler {
+			words++
+		}
+	})
+	for _, label := range e.Labels {
+		count(label)
+	}
+	about := lengthClass(words) << 8
+	if e.Lead {
+		about |= leadBit
+	}
+	for _, list := range d.touched {
+		(*list)[len(*list)-1] |= about
+	}
+	d.postings += len(d.touched)
+	d.touched = d.touched[:0]
+	return words
+}
+
+func (t *Tx) writeSegment(shelf Shelf, d draft) {
+	if len(d.lists) == 0 {
+		return
+	}
+	segment, size := t.newSegment(shelf), 0
+	var blob []byte
+	for _, term := range slices.Sorted(maps.Keys(d.lists)) {
+		slices.Sort(*d.lists[term])
+		blob = encode(blob[:0], *d.lists[term])
+		size += t.putList(segment, term, blob)
+	}
+	t.exec("UPDATE segment SET bytes = ? WHERE id = ?", size, segment)
+}
+
+// newSegment takes the lowest free number, since a posting's key has only 16 bits for it.
+func (t *Tx) newSegment(shelf Shelf) int64 {
+	return t.exec(`INSERT INTO segment SELECT min(id + 1), ?, 0 FROM (SELECT 0 AS id UNION SELECT id FROM segment)
+	               WHERE id + 1 NOT IN (SELECT id FROM segment)`, shelf)
+}
+
+func (t *Tx) putList(segment, term int64, blob []byte) (size int) {
+	const rowOverhead = 12
+	t.exec("INSERT INTO posting VALUES (?, ?)", postingKey(segment, term), blob)
+	return len(blob) + rowOverhead
+}
+
+// Merge joins segments until no more are due. It leaves alone any merge of more than maxBytes.
+func (t *Tx) Merge(maxBytes int) {
+	t.flush()
+	for shelf := range shelfCount {
+		for t.err == nil && t.mergeOnce(shelf, maxBytes) {
+		}
+	}
+}
+
+type segmentRow struct {
+	id    int64
+	bytes int
+}
+
+func (t *Tx) mergeOnce(shelf Shelf, maxBytes int) bool {
+	all, err := collect(t.tx, func(s *segmentRow) []any { return []any{&s.id, &s.bytes} },
+		"SELECT id, bytes FROM segment WHERE shelf = ? ORDER BY bytes", shelf)
+	t.fail(err)
+	dead, err := deadGroups(t.tx, shelf)
+	t.fail(err)
+	due := all
+	if len(dead) <= maxDeadGroups || totalBytes(all) > maxBytes {
+		due = fullTier(all)
+	}
+	if len(due) == 0 || totalBytes(due) > maxBytes {
+		return false
+	}
+	t.join(shelf, due, dead)
+	if len(due) == len(all) {
+		t.exec("DELETE FROM dead WHERE shelf = ?", shelf)
+	}
+	return true
+}
+
+// fullTier returns the smallest segments of like size that are enough to merge.
+func fullTier(bySize []segmentRow) []segmentRow {
+	tier := func(s segmentRow) int { return (bits.Len(uint(s.bytes/smallSegment)) + 1) / 2 }
+	for len(bySize) > 0 {
+		alike := 1
+		for alike < len(bySize) && tier(bySize[alike]) == tier(bySize[0]) {
+			alike++
+		}
+		if alike >= mergeWidth {
+			return bySize[:alike]
+		}
+		bySize = bySize[alike:]
+	}
+	return nil
+}
+
+func totalBytes(segments []segmentRow) (total int) {
+	for _, segment := range segments {
+		total += segment.bytes
+	}
+	return total
+}
+
+// join works through the terms one range of hashes at a time, so its memory does not grow with the index.
+func (t *Tx) join(shelf Shelf, sources []segmentRow, dead []GroupID) {
+	const bytesPerRange = 1 << 20
+	target, size := t.newSegment(shelf), 0
+	width := int64(1) << (termBits - bits.Len(uint(totalBytes(sources)/bytesPerRange)))
+	var list []Posting
+	var joined []byte
+	for from := int64(0); from < 1<<termBits && t.err == nil; from += width {
+		blobs := t.takeLists(sources, from, from+width-1)
+		for _, term := range slices.Sorted(maps.Keys(blobs)) {
+			slices.SortFunc(blobs[term], byFirstDoc)
+			list = list[:0]
+			for _, blob := range blobs[term] {
+				var err error
+				list, err = decode(list, blob, dead)
+				t.fail(err)
+			}
+			if joined = encode(joined[:0], list); len(joined) > 0 {
+				size += t.putList(target, term, joined)
+			}
+		}
+	}
+	for _, source := range sources {
+		t.exec("DELETE FROM segment WHERE id = ?", source.id)
+	}
+	t.exec("UPDATE segment SET bytes = ? WHERE id = ?", size, target)
+}
+
+// takeLists removes the lists of a range of terms from segments, and returns them by term.
+func (t *Tx) takeLists(segments []segmentRow, first, last int64) map[int64][][]byte {
+	type row struct {
+		key  int64
+		blob []byte
+	}
+	blobs := map[int64][][]byte{}
+	for _, segment := range segments {
+		low, high := postingKey(segment.id, first), postingKey(segment.id, last)
+		rows, err := collect(t.tx, func(r *row) []any { return []any{&r.key, &r.blob} }, "SELECT key, list FROM posting WHERE key BETWEEN ? AND ?", low, high)
+		t.fail(err)
+		t.exec("DELETE FROM posting WHERE key BETWEEN ? AND ?", low, high)
+		for _, r := range rows {
+			term := r.key & (1<<termBits - 1)
+			blobs[term] = append(blobs[term], r.blob)
+		}
+	}
+	return blobs
+}
