@@ -1,0 +1,168 @@
+// Package rank decides what a query finds, in which order, and what is strong enough to inject.
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/when"
+)
+
+// A long prompt usually asks at its start or its end, and what lies between is pasted.
+const (
+	headChars = 1500
+	tailBytes = 1000
+	maxTerms  = 64 // the bits of a termSet
+)
+
+// termSet has one bit for each of a query's terms.
+type termSet uint64
+
+type term struct {
+	analyze.Token
+	// weight is how much the term says before the index is consulted.
+	weight float64
+	// dated marks a term that is part of the query's date.
+	dated bool
+	// idf and rarity, which is idf on a scale from 0 to 1, come from the index.
+	idf, rarity float64
+	found       int
+	speaker     bool
+}
+
+// Query is a search or a prompt, taken as plain words.
+type Query struct {
+	// Text is the part of the input that is searched for.
+	Text string
+	Now  time.Time
+	// During is the time that the text names, if any.
+	During when.Span
+
+	analyzer analyze.Analyzer
+	terms    []term
+	// sentences holds each sentence's terms in order, as indexes into terms.
+	sentences [][]int
+}
+
+// Parse reads a query. Nothing in text is syntax.
+func Parse(text string, now time.Time) *Query {
+	if head := analyze.Clip(text, headChars); len(text) > len(head)+tailBytes {
+		text = head + "\n" + strings.ToValidUTF8(text[len(text)-tailBytes:], "")
+	}
+	q := &Query{Text: text, Now: now}
+	var dateWords string
+	q.During, dateWords, _ = when.Find(text, now)
+	var sentences [][]string
+	seen := map[string]bool{}
+	dateTokens := analyze.Tokens(dateWords)
+	for _, sentence := range analyze.Sentences(text) {
+		var terms []string
+		q.analyzer.Each(sentence, func(token analyze.Token) {
+			if terms = append(terms, token.Term); !seen[token.Term] {
+				seen[token.Term] = true
+				q.terms = append(q.terms, term{Token: token, weight: weigh(token), dated: slices.Contains(dateTokens, token)})
+			}
+		})
+		sentences = append(sentences, terms)
+	}
+	slices.SortStableFunc(q.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
+	q.terms = q.terms[:min(len(q.terms), maxTerms)]
+	for _, terms := range sentences {
+		var indexes []int
+		for _, text := range terms {
+			if at := q.find(text); at >= 0 {
+				indexes = append(indexes, at)
+			}
+		}
+		q.sentences = append(q.sentences, indexes)
+	}
+	return q
+}
+
+var (
+	routineWeight  = knob("routine", 0.7)
+	compoundWeight = knob("compound", 0.7)
+	charWeight     = knob("char", 0.25)
+)
+
+func weigh(token analyze.Token) float64 {
+	weight := 1.0
+	switch token.Kind {
+	case analyze.Compound:
+		weight = compoundWeight // its words count as well
+	case analyze.Char:
+		weight = charWeight
+	case analyze.Word, analyze.Pair:
+	}
+	if token.Filler {
+		return weight / 10
+	}
+	if routine()[token.Term] {
+		return weight * routineWeight
+	}
+	return weight
+}
+
+func (q *Query) find(text string) int {
+	return slices.IndexFunc(q.terms, func(t term) bool { return t.Term == text })
+}
+
+// Empty reports whether the query has no word to look for.
+func (q *Query) Empty() bool { return len(q.terms) == 0 }
+
+// Dated reports whether the query names a time.
+func (q *Query) Dated() bool { return !q.During.To.IsZero() }
+
+// Relevance scores a short text by the query's terms that it holds. Search must have run.
+func (q *Query) Relevance(text string) float64 {
+	var held termSet
+	var score float64
+	q.analyzer.Each(text, func(token analyze.Token) {
+		if at := q.find(token.Term); at >= 0 && !held.has(at) {
+			held |= 1 << at
+			score += q.terms[at].weight * q.terms[at].idf
+		}
+	})
+	return score
+}
+
+// Informs reports whether text tells more than the query does: it has a number,
+// or two other telling terms, that the query lacks.
+func (q *Query) Informs(text string) bool {
+	var added string
+	for _, sentence := range analyze.Sentences(text) {
+		for _, term := range analyze.Terms(sentence) {
+			if q.find(term) >= 0 || routine()[term] || term == added {
+				continue
+			}
+			if added != "" || strings.ContainsAny(term, "0123456789") {
+				return true
+			}
+			added = term
+		}
+	}
+	return false
+}
+
+func (s termSet) has(at int) bool { return s&(1<<at) != 0 }
+
+// names lists the terms in a set, for people. Single characters are named only when there is nothing else.
+func (q *Query) names(set termSet) []string {
+	var names, chars []string
+	for at, t := range q.terms {
+		switch {
+		case !set.has(at):
+		case t.Kind == analyze.Char || t.Filler:
+			chars = append(chars, t.Term)
+		default:
+			names = append(names, t.Term)
+		}
+	}
+	if len(names) == 0 {
+		return chars
+	}
+	return names
+}

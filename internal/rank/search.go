@@ -1,0 +1,177 @@
+package rank
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/catalog"
+	"github.com/remora/remora/internal/index"
+)
+
+// Candidate is an item that a query found.
+type Candidate struct {
+	Doc   index.Doc
+	Shelf index.Shelf
+	Score float64
+	Parts Parts
+
+	// Rejected says why the gate did not let it pass.
+	Rejected string
+
+	// own holds the terms of the item itself, and near those of its neighbours too.
+	own, near termSet
+	dated     bool
+}
+
+// Direct reports whether the item itself matched, and not just its neighbours.
+func (c Candidate) Direct() bool { return c.own != 0 }
+
+// Parts itemises a score: the sum of the first three, times the others.
+type Parts struct {
+	Words      float64 `json:"words"`
+	Neighbours float64 `json:"neighbours,omitempty"`
+	Session    float64 `json:"session,omitempty"`
+	// Factors are named for what they reward.
+	Note    float64 `json:"note,omitempty"`
+	Prompt  float64 `json:"prompt,omitempty"`
+	Date    float64 `json:"date,omitempty"`
+	Speaker float64 `json:"speaker,omitempty"`
+	Phrase  float64 `json:"phrase,omitempty"`
+	Recency float64 `json:"recency,omitempty"`
+}
+
+func (p Parts) String() string {
+	var sum, factors []string
+	for i, part := range []struct {
+		name  string
+		value float64
+	}{{"words", p.Words}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note}, {"prompt", p.Prompt},
+		{"date", p.Date}, {"speaker", p.Speaker}, {"phrase", p.Phrase}, {"recency", p.Recency}} {
+		switch text := fmt.Sprintf("%s %.2f", part.name, part.value); {
+		case part.value == 0:
+		case i < 3:
+			sum = append(sum, text)
+		default:
+			factors = append(factors, text)
+		}
+	}
+	return strings.Join(append([]string{"(" + strings.Join(sum, " + ") + ")"}, factors...), " × ")
+}
+
+func (c *Candidate) boost(part *float64, factor float64) {
+	if factor != 1 {
+		*part = factor
+		c.Score *= factor
+	}
+}
+
+// Scope is where a search looks.
+type Scope struct {
+	Shelves []index.Shelf
+	// Limit is the most candidates from each shelf.
+	Limit int
+	// Since, if set, leaves out groups that ended before it.
+	Since time.Time
+}
+
+// Search returns the best candidates by words, best first.
+func Search(ix *index.Index, q *Query, scope Scope) ([]Candidate, error) {
+	totals, err := ix.Totals()
+	if err != nil {
+		return nil, err
+	}
+	var scans []*scan
+	items := 0
+	for _, shelf := range scope.Shelves {
+		if totals[shelf].Items == 0 {
+			continue
+		}
+		s, err := newScan(ix, q, shelf, totals[shelf], scope)
+		if err != nil {
+			return nil, err
+		}
+		scans, items = append(scans, s), items+totals[shelf].Items
+	}
+	q.learn(scans, items)
+	var found []Candidate
+	for _, s := range scans {
+		found = append(found, s.run()...)
+	}
+	Sort(found)
+	return found, nil
+}
+
+// Sort puts the best first, and the newer of two that tie.
+func Sort(candidates []Candidate) {
+	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Doc, a.Doc)) })
+}
+
+// unseenItems stands for all that a young store has not met yet. Without it a word in the only note would seem common.
+var unseenItems = knob("unseen", 20)
+
+// learn weighs terms over all shelves together, so that their scores can be compared.
+func (q *Query) learn(scans []*scan, items int) {
+	for at := range q.terms {
+		t := &q.terms[at]
+		t.found = 0
+		for _, s := range scans {
+			t.found += len(s.lists[at])
+		}
+		size := float64(items) + unseenItems
+		t.idf = idf(size, t.found)
+		t.rarity = min(1, t.idf/idf(size, 1))
+	}
+}
+
+func idf(size float64, found int) float64 {
+	return math.Log(1 + (size-float64(found)+0.5)/(float64(found)+0.5))
+}
+
+// An event is often told of some days after it happened.
+var tellingDelay = time.Duration(knob("delay", 7)) * 24 * time.Hour
+
+func newScan(ix *index.Index, q *Query, shelf index.Shelf, totals index.Totals, scope Scope) (s *scan, err error) {
+	s = &scan{query: q, shelf: shelf, totals: totals, limit: scope.Limit}
+	var terms, speakers []string
+	for _, t := range q.terms {
+		term := t.Term
+		// Over a long history, lone characters and fillers are in nearly every turn: slow, and no help.
+		if minor := t.Kind == analyze.Char || t.Filler; minor && shelf != index.Notes && q.terms[0].weight > charWeight && totals.Items > manyItems {
+			term = ""
+		}
+		terms, speakers = append(terms, term), append(speakers, catalog.SpeakerLabel(t.Term))
+	}
+	if s.lists, err = ix.Postings(shelf, terms); err != nil {
+		return nil, err
+	}
+	if shelf == index.Turns {
+		spoken, err := ix.Postings(shelf, speakers)
+		if err != nil {
+			return nil, err
+		}
+		for at, list := range spoken {
+			if q.terms[at].speaker = len(list) > 0; q.terms[at].speaker {
+				s.speakers = append(s.speakers, speaker{at, list})
+			}
+		}
+	}
+	if q.Dated() {
+		if s.during, err = ix.GroupsDuring(shelf, q.During.From.Unix(), q.During.To.Unix()); err != nil {
+			return nil, err
+		}
+		if s.after, err = ix.GroupsDuring(shelf, q.During.To.Unix(), q.During.To.Add(tellingDelay).Unix()); err != nil {
+			return nil, err
+		}
+	}
+	if s.bounded = !scope.Since.IsZero(); s.bounded {
+		s.allowed, err = ix.GroupsDuring(shelf, scope.Since.Unix(), math.MaxInt64)
+	}
+	return s, err
+}
+
+const manyItems = 20_000
