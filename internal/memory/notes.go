@@ -1,0 +1,236 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remora/remora/internal/catalog"
+	"github.com/remora/remora/internal/config"
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/ident"
+	"github.com/remora/remora/internal/index"
+	"github.com/remora/remora/internal/inject"
+	"github.com/remora/remora/internal/note"
+	"github.com/remora/remora/internal/redact"
+	"github.com/remora/remora/internal/state"
+)
+
+// Scope says whom a note applies to.
+type Scope string
+
+// The scopes.
+const (
+	Personal Scope = "project"
+	Global   Scope = "global"
+)
+
+// Note is a note and its place in the store.
+type Note struct {
+	note.Note
+	// Project is empty for a global note.
+	Project string `json:"project"`
+	Scope   Scope  `json:"scope"`
+	Stale   bool   `json:"stale"`
+}
+
+func (p *Project) place(n note.Note) Note {
+	if disk.Within(p.store.globalDir(), n.Path) {
+		return Note{Note: n, Scope: Global}
+	}
+	return Note{Note: n, Project: p.Name, Scope: Personal, Stale: len(n.Files) > 0 && n.Stale(p.Root())}
+}
+
+func (p *Project) dirOf(scope Scope) string {
+	if scope == Global {
+		return p.store.globalDir()
+	}
+	return p.NotesDir()
+}
+
+// Add stores a note that the user wrote: its Text, and any of Kind, Tags, Pinned, Files and Supersedes.
+// If the scope has the same text already, that note gains what is new, and fresh is false.
+func (p *Project) Add(ctx context.Context, draft note.Note, scope Scope) (added Note, fresh bool, err error) {
+	if draft, err = p.store.admit(draft); err != nil {
+		return added, false, err
+	}
+	err = p.write(ctx, func() error {
+		for i, id := range draft.Supersedes {
+			old, err := p.findNote(id)
+			if err != nil {
+				return err
+			}
+			draft.Supersedes[i] = old.ID
+		}
+		twin, err := p.twin(draft.Text, p.dirOf(scope))
+		if err != nil {
+			return err
+		}
+		n := p.newNote(draft, scope)
+		if fresh = twin == nil; !fresh {
+			n = merge(*twin, draft)
+		}
+		added = p.place(n)
+		return n.Write()
+	})
+	if err == nil && fresh {
+		p.log(state.Event{Kind: state.Kept, Items: []state.Mention{{ID: added.ID, Why: "added by hand"}}})
+	}
+	return added, fresh, err
+}
+
+// admit applies the limits and privacy rules that every new note is subject to.
+func (s *Store) admit(n note.Note) (note.Note, error) {
+	if len(n.Text) > note.MaxBytes {
+		return n, fmt.Errorf("a note has at most %d KiB; keep longer text as a document", note.MaxBytes>>10)
+	}
+	text, action := s.screen(redact.Text(inject.Strip(strings.ReplaceAll(strings.ToValidUTF8(n.Text, "\uFFFD"), "\r\n", "\n"))))
+	switch {
+	case text == "":
+		return n, errors.New("the note is empty")
+	case action == config.Skip:
+		return n, errSensitive
+	case action == config.Review:
+		n.Status = note.Review
+	}
+	n.Text, n.Kind, n.Tags = text, strings.ToLower(redact.Text(n.Kind)), union(nil, n.Tags)
+	for i, tag := range n.Tags {
+		n.Tags[i], _ = redact.Words(redact.Text(tag), s.Config.Privacy.Words)
+	}
+	return n, nil
+}
+
+var errSensitive = errors.New("the note holds one of privacy.words, and privacy.on_match is skip; nothing was stored")
+
+func (p *Project) newNote(n note.Note, scope Scope) note.Note {
+	n.ID, n.Status = ident.Random(note.IDLength), cmp.Or(n.Status, note.Active)
+	n.Created = cmp.Or(n.Created, time.Now()).UTC().Truncate(time.Second)
+	n.Path = filepath.Join(p.dirOf(scope), n.FileName())
+	return n
+}
+
+// twin returns the note in dir that has the same text and has not been superseded, if any.
+func (p *Project) twin(text, dir string) (*note.Note, error) {
+	items, err := p.catalog.Labelled(index.Notes, catalog.DigestLabel(catalog.Digest(text)))
+	for _, record := range p.catalog.LoadAll(items) {
+		if record.Folder == dir && record.Note.Status != note.Superseded {
+			return record.Note, nil
+		}
+	}
+	return nil, err
+}
+
+func merge(n, more note.Note) note.Note {
+	n.Pinned, n.Kind = n.Pinned || more.Pinned, cmp.Or(more.Kind, n.Kind)
+	n.Tags, n.Files = union(n.Tags, more.Tags), union(n.Files, more.Files)
+	n.Supersedes = slices.DeleteFunc(union(n.Supersedes, more.Supersedes), func(id string) bool { return id == n.ID })
+	return n
+}
+
+func union(first, second []string) []string {
+	all := []string{}
+	for _, item := range slices.Concat(first, second) {
+		if item = strings.TrimSpace(item); item != "" && !slices.Contains(all, item) {
+			all = append(all, item)
+		}
+	}
+	return all
+}
+
+// notesChanged follows up on note files, whoever changed them. It is the one place where a note becomes
+// superseded, so a crash between writing a successor and retiring its predecessor mends itself.
+func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error {
+	var gone []state.Tombstone
+	for _, item := range changes.Removed {
+		known, err := p.catalog.Index().Known([]string{item.ID})
+		if err != nil {
+			return err
+		}
+		if !known[item.ID] {
+			gone = append(gone, state.Tombstone{ID: item.ID, Digest: item.Digest})
+		}
+	}
+	if err := p.store.marks.Bury(gone...); err != nil {
+		return err
+	}
+	for _, successor := range changes.Written {
+		for _, id := range successor.Supersedes {
+			old := p.noteByID(id)
+			if old == nil || old.ID == successor.ID || old.Status == note.Superseded || successor.Status == note.Review {
+				continue
+			}
+			old.Status = note.Superseded
+			if err := old.Write(); err != nil {
+				return err
+			}
+			p.log(state.Event{Kind: state.Superseded, Items: []state.Mention{{ID: old.ID, Why: "replaced by " + successor.ID}}})
+		}
+	}
+	return nil
+}
+
+// Notes reads the notes of projects from their files, whatever their status, newest first. A global note
+// comes once. unreadable names the files that could not be read.
+func Notes(projects []*Project) (notes []Note, unreadable []error, err error) {
+	notes = []Note{}
+	listed := map[string]bool{}
+	for _, p := range projects {
+		for _, source := range p.catalog.Sources {
+			if source.Shelf != index.Notes || listed[source.Path] {
+				continue
+			}
+			listed[source.Path] = true
+			paths, err := source.Paths()
+			if err != nil {
+				return nil, nil, err
+			}
+			for _, path := range paths {
+				if n, err := note.Read(path); err != nil {
+					unreadable = append(unreadable, err)
+				} else if n.Text != "" {
+					notes = append(notes, p.place(n))
+				}
+			}
+		}
+	}
+	slices.SortFunc(notes, func(a, b Note) int {
+		return cmp.Or(b.Created.Compare(a.Created), b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID))
+	})
+	return notes, unreadable, nil
+}
+
+// ErrConflict means that a note changed after the copy that an edit was made on.
+var ErrConflict = errors.New("the note was changed meanwhile")
+
+// Rewrite replaces the content of a note's file with an edit that was made on before.
+func (p *Project) Rewrite(ctx context.Context, path, before, after string) (edited Note, err error) {
+	after, action := p.store.screen(redact.Text(after))
+	switch text := note.Parse(after).Text; {
+	case text == "":
+		return edited, errors.New("the note is empty; use `remora delete` to remove it")
+	case action == config.Skip:
+		return edited, errSensitive
+	}
+	err = p.write(ctx, func() error {
+		if now, err := disk.ReadText(path, note.MaxFileBytes); err != nil || now != before {
+			return errors.Join(ErrConflict, err)
+		}
+		if err := disk.Write(path, []byte(after)); err != nil {
+			return err
+		}
+		n, err := note.Read(path)
+		edited = p.place(n)
+		return err
+	})
+	return edited, err
+}
+
+func (p *Project) log(event state.Event) {
+	event.Project = p.Name
+	_ = p.store.State.Log(event) // the log is a courtesy, and the work itself is done
+}

@@ -1,0 +1,147 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/history"
+	"github.com/remora/remora/internal/state"
+)
+
+const (
+	// A transcript that has not grown for this long is taken to be between exchanges.
+	quiet = 10 * time.Minute
+	// A session that never said it ended is watched for this long.
+	abandoned = 7 * 24 * time.Hour
+)
+
+func (s *Store) workerLock() string { return s.State.Path("worker.lock") }
+
+// Work does what hooks have left to be done, and returns when nothing is.
+// If another process is at it already, Work leaves it to that one.
+func (s *Store) Work(ctx context.Context) error {
+	for {
+		unlock, err := disk.TryLock(s.workerLock())
+		if errors.Is(err, disk.ErrBusy) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		err = s.work(ctx, quiet, nil)
+		unlock()
+		// A hook that posted just now found the lock taken, and counts on this worker.
+		if err != nil || s.State.Waiting() == 0 {
+			return err
+		}
+	}
+}
+
+// Progress is told how far a named piece of slow work has come.
+type Progress func(work string, done, total int64)
+
+// Settle waits for any worker, and returns once nothing at all is pending. With rebuild,
+// it first discards the indexes. Work that fails is tried once, and the rest goes on.
+func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) error {
+	unlock, err := disk.Lock(ctx, s.workerLock())
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if rebuild {
+		for _, p := range s.Projects() {
+			if err := p.catalog.Reset(ctx); err != nil {
+				return err
+			}
+		}
+	}
+	return s.work(ctx, 0, progress)
+}
+
+func (s *Store) work(ctx context.Context, quietFor time.Duration, _ Progress) error {
+	errs := []error{s.drain(ctx), s.step("reading transcripts", s.readWatched(ctx, quietFor))}
+	var indexing []error
+	for _, p := range s.Projects() {
+		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
+	}
+	errs = append(errs, s.step("indexing", errors.Join(indexing...)))
+	s.State.PruneSessions()
+	return errors.Join(errs...)
+}
+
+func (s *Store) step(work string, err error) error {
+	s.Report(work, err)
+	return err
+}
+
+// drain handles the inbox. A message whose turn cannot be stored stays for the next time.
+func (s *Store) drain(ctx context.Context) error {
+	var errs []error
+	for _, m := range s.State.Inbox() {
+		err := s.receive(ctx, m)
+		if err == nil {
+			err = m.Done()
+		}
+		errs = append(errs, err)
+	}
+	return s.step("storing conversations", errors.Join(errs...))
+}
+
+func (s *Store) receive(ctx context.Context, m state.Message) error {
+	if m.Project == "" {
+		return nil
+	}
+	p, err := s.named(m.Project)
+	if err != nil {
+		return err
+	}
+	if m.Transcript != "" {
+		if err := s.State.Watch(m); err != nil {
+			return err
+		}
+		// The transcript goes first: its copy of an answer has the commands and files too.
+		// If it cannot be read, it is still watched, and readWatched reports why.
+		if m.Rested {
+			_ = p.readLive(ctx, m.Transcript)
+		}
+	}
+	if m.Turn == nil {
+		return nil
+	}
+	fresh, err := p.keep(ctx, []history.Turn{*m.Turn})
+	if err == nil {
+		_, err = p.captureAll(ctx, fresh, true)
+	}
+	return err
+}
+
+// readWatched catches up on what hooks missed, in transcripts that have ended or gone quiet.
+func (s *Store) readWatched(ctx context.Context, quietFor time.Duration) error {
+	var errs []error
+	for _, m := range s.State.Watched() {
+		info, err := os.Stat(m.Transcript)
+		if err == nil && (m.Ended || time.Since(info.ModTime()) >= quietFor) {
+			p, err := s.named(m.Project)
+			if err == nil {
+				err = p.readLive(ctx, m.Transcript)
+			}
+			errs = append(errs, err)
+		}
+		// An ended session is watched a little longer, as its host may still be writing its last lines.
+		if m.Ended && m.Age() > quiet || m.Age() > abandoned {
+			errs = append(errs, m.Done())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (p *Project) readLive(ctx context.Context, path string) error {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return nil //nolint:nilerr // A host writes no transcript until something is said, or ever if told not to.
+	}
+	_, err := Import{Into: p, Only: true, live: true}.Run(ctx, []string{path})
+	return err
+}
