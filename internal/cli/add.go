@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/note"
+)
+
+func (a *app) addCommand() *cobra.Command {
+	var draft note.Note
+	var global bool
+	cmd := &cobra.Command{
+		Use:   "add [TEXT]",
+		Short: "Keep a note",
+		Long:  "Keep one fact, decision, convention or preference. With no text, it is read from stdin.\nThe same text twice is one note.",
+		Example: `  remora add "The orders database is PostgreSQL 16" --tag database
+  remora add --global --pin "Answer in Chinese; write comments in English"
+  remora add "The staging port is 6432" --supersedes 3fh8
+  remora add "Regenerate after any change here" --file db/schema.sql`,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) (err error) {
+			if draft.Text, err = a.textOf(args, draft.Text); err != nil {
+				return err
+			}
+			for i, file := range draft.Files {
+				if draft.Files[i] = project.Relative(".", file); !disk.Exists(file) {
+					a.err.warn(file + " does not exist, so the note is stale from the start")
+				}
+			}
+			scope := memory.Personal
+			if global {
+				scope = memory.Global
+			}
+			added, fresh, err := project.Add(ctx, draft, scope)
+			if err != nil {
+				return err
+			}
+			return a.report(added, func() {
+				switch {
+				case !fresh:
+					a.done("Known already as %s", added.ID)
+				case added.Status == note.Review:
+					a.done("Held %s for review, as it has one of privacy.words", added.ID)
+				default:
+					a.done("Kept %s", added.ID)
+				}
+			})
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&draft.Text, "content", "", "the note's `text`")
+	flags.BoolVar(&draft.Pinned, "pin", false, "give it to every session at its start")
+	flags.StringSliceVar(&draft.Tags, "tag", nil, "a `tag`; may be repeated")
+	flags.StringVar(&draft.Kind, "kind", "", "its `kind`, such as fact, decision, convention or preference")
+	flags.BoolVar(&global, "global", false, "apply it to every project")
+	flags.StringSliceVar(&draft.Supersedes, "supersedes", nil, "retire the note with this `id`")
+	flags.StringArrayVar(&draft.Files, "file", nil, "a `path` that it is about; it is recalled when an agent opens that file")
+	return cmd
+}
+
+func (a *app) textOf(args []string, flag string) (string, error) {
+	if len(args) > 0 && flag != "" {
+		return "", errors.New("the text is given twice; put it in quotes, after --content or by itself")
+	}
+	if text := strings.Join(args, " ") + flag; text != "" && text != "-" {
+		return text, nil
+	}
+	if a.interactive() {
+		a.err.line("Type the note, then Ctrl-D:")
+	}
+	text, err := disk.Text(a.in, note.MaxBytes)
+	if err != nil {
+		return "", fmt.Errorf("read the note: %w", err)
+	}
+	return text, nil
+}
+
+func (a *app) interactive() bool {
+	file, ok := a.in.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

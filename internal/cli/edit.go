@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+	"github.com/spf13/cobra"
+
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/ident"
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/note"
+)
+
+func (a *app) editCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "edit ID",
+		Short:             "Change a note in $VISUAL or $EDITOR",
+		Example:           "  remora edit 7kq2\n  EDITOR=\"code --wait\" remora edit 7kq2",
+		Args:              cobra.MatchAll(needs("the note to edit"), cobra.MaximumNArgs(1)),
+		ValidArgsFunction: a.completeNotes,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) error {
+			found, err := project.Find(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			n, err := found.AsNote()
+			if err == nil {
+				n, err = a.editNote(ctx, found.Project, n)
+			}
+			if err != nil {
+				return err
+			}
+			if n.Problem != "" {
+				a.err.warn(n.Problem)
+			}
+			return a.report(n, func() { a.done("Saved %s", n.ID) })
+		}),
+	}
+}
+
+// editNote has the editor work on a copy, so that what is typed is redacted before it reaches the store.
+func (a *app) editNote(ctx context.Context, project *memory.Project, n memory.Note) (memory.Note, error) {
+	before, err := disk.ReadText(n.Path, note.MaxFileBytes)
+	if err != nil {
+		return n, err
+	}
+	draft := filepath.Join(os.TempDir(), "remora-"+ident.Random(8)+".md")
+	if err := disk.Write(draft, []byte(before)); err != nil {
+		return n, err
+	}
+	if err := a.runEditor(draft); err != nil {
+		return n, errors.Join(err, os.Remove(draft))
+	}
+	after, err := disk.ReadText(draft, note.MaxFileBytes)
+	if err == nil && after != before {
+		n, err = project.Rewrite(ctx, n.Path, before, after)
+	}
+	if err != nil {
+		return n, fmt.Errorf("%w; your edit is in %s", err, draft)
+	}
+	return n, os.Remove(draft)
+}
+
+func (a *app) runEditor(path string) error {
+	fallback := "vi"
+	if runtime.GOOS == "windows" {
+		fallback = "notepad"
+	}
+	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), fallback)
+	words, err := shellquote.Split(filepath.ToSlash(editor))
+	if disk.Exists(editor) {
+		words, err = []string{editor}, nil // a path with spaces, not quoted
+	}
+	if err == nil {
+		cmd := exec.Command(words[0], append(words[1:], path)...)
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = a.in, a.out.w, a.err.w
+		err = cmd.Run()
+	}
+	if err != nil {
+		return fmt.Errorf("the editor %q failed, so nothing changed: %w; set $EDITOR", editor, err)
+	}
+	return nil
+}
+
+func (a *app) deleteCommand() *cobra.Command {
+	var sessions []string
+	cmd := &cobra.Command{
+		Use:               "delete ID...",
+		Short:             "Erase notes, turns or a whole conversation",
+		Long:              "Erase notes, turns or a whole conversation. A note takes with it the prompts that stated it.\nNo import or rebuild brings any of it back.",
+		Example:           "  remora delete 7kq2\n  remora delete --session 4c821ca1",
+		ValidArgsFunction: a.completeNotes,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, ids []string) error {
+			if len(ids)+len(sessions) == 0 {
+				return errors.New("name a note or turn by its id, or a conversation with --session")
+			}
+			erased, err := project.Delete(ctx, ids, sessions)
+			if err != nil {
+				return err
+			}
+			return a.report(erased, func() {
+				a.done("Erased %s and %s", plural(len(erased.Notes), "note"), plural(len(erased.Turns), "turn"))
+			})
+		}),
+	}
+	cmd.Flags().StringArrayVar(&sessions, "session", nil, "erase the conversation with this `id`")
+	return cmd
+}

@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/memory"
+)
+
+type initOptions struct {
+	noHosts, noModel bool
+}
+
+type initResult struct {
+	Home     string                     `json:"home"`
+	Hosts    []attachment               `json:"hosts"`
+	Imported map[string]memory.Imported `json:"imported"`
+	Model    string                     `json:"model"`
+	Example  *memory.Example            `json:"example,omitempty"`
+}
+
+func (a *app) initCommand() *cobra.Command {
+	var options initOptions
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Create the store, attach to every agent found and import its history",
+		Long: `Create the store, attach to every agent on this machine, import the conversations that they have
+kept, and download the embedding model. It is safe to run again.`,
+		Example: "  remora init\n  remora init --no-model     search by words alone, and download nothing",
+		Args:    cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, _ []string) error {
+			return a.runInit(ctx, project, options)
+		}),
+	}
+	cmd.Flags().BoolVar(&options.noHosts, "no-hosts", false, "attach to no agent and import nothing")
+	cmd.Flags().BoolVar(&options.noModel, "no-model", false, "do without the embedding model")
+	return cmd
+}
+
+// runInit reports each step as it ends, and goes on after one that fails.
+func (a *app) runInit(ctx context.Context, project *memory.Project, options initOptions) error {
+	if err := a.store.Init(); err != nil {
+		return err
+	}
+	result := initResult{Home: a.store.Home, Hosts: []attachment{}, Imported: map[string]memory.Imported{}}
+	a.done("Memory is kept in %s", a.store.Home)
+	var errs []error
+	if !options.noHosts {
+		errs = append(errs, a.adoptHosts(ctx, project, &result))
+	}
+	var err error
+	if !options.noHosts {
+		result.Example, err = project.Example(ctx)
+	}
+	return errors.Join(append(errs, err, a.report(result, func() { a.showExample(result.Example) }))...)
+}
+
+func (a *app) adoptHosts(ctx context.Context, project *memory.Project, result *initResult) error {
+	m, err := a.machine()
+	if err != nil {
+		return err
+	}
+	found := slices.DeleteFunc(hosts(), func(h host.Host) bool { return !installed(h, m.Env) })
+	result.Hosts, err = a.attach(found)
+	errs := []error{err}
+	if a.showAttached(result.Hosts); len(found) == 0 {
+		a.err.warn("no agent was found; once you have one, run `remora init` again, or `remora install claude` now")
+	}
+	for _, h := range archives() {
+		if paths := h.TranscriptPaths(m.Home, m.Getenv); len(paths) > 0 && a.store.Config.Capture.History {
+			tally, err := a.runImport(ctx, memory.Import{Into: project, Lenient: true}, paths, "Reading "+h.Title+"'s history")
+			result.Imported[h.Title], errs = tally, append(errs, err)
+			a.done("%s: %s", h.Title, describeImport(tally))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (a *app) showExample(example *memory.Example) {
+	if example == nil {
+		a.out.line("\nTell your agent \"Remember: …\" and it will know next time. `remora view` shows what is kept.")
+		return
+	}
+	a.out.linef("\nIn %s, a prompt such as %q now brings this back:\n", example.Project, example.Prompt)
+	a.out.indented(example.Context)
+}
+
+// done reports a finished step, unless the result is wanted as JSON.
+func (a *app) done(format string, args ...any) {
+	if !a.json {
+		a.out.line(a.out.paint(green, "✓"), harmless(fmt.Sprintf(format, args...)))
+	}
+}

@@ -1,0 +1,171 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/when"
+)
+
+const maxHits = 10_000
+
+type searchOptions struct {
+	memory.Search
+	in          []string
+	since, now  string
+	allProjects bool
+}
+
+func (a *app) searchCommand() *cobra.Command {
+	var options searchOptions
+	cmd := &cobra.Command{
+		Use:   "search [QUERY]",
+		Short: "Find notes and past conversations",
+		Long:  "Find notes and past conversations, best first. A query is plain words in English or Chinese, never syntax.\nIt may name a time, such as \"last week\" or \"三天前\".",
+		Example: `  remora search flaky checkout test
+  remora search "what did we decide about billing last week"
+  remora search 订单金额 --in notes --all-projects
+  remora search --query --force-with-lease`,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) error {
+			search, err := options.parse(args)
+			if err != nil {
+				return err
+			}
+			results, err := search.Run(ctx, scope(project, options.allProjects))
+			if err != nil {
+				return err
+			}
+			return a.report(results, func() { a.showResults(results, project, options.allProjects) })
+		}),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&options.Query, "query", "", "the `words` to look for")
+	flags.StringSliceVar(&options.in, "in", nil, "look only in these `places`: notes, history, documents, code (default all but code)")
+	flags.IntVar(&options.Limit, "limit", 10, "the most hits to show")
+	flags.StringVar(&options.since, "since", "", "only what is from this `time` on: a date, an age such as 7d, or \"last week\"")
+	flags.StringVar(&options.now, "now", "", "the `time` that \"last week\" is read against")
+	flags.BoolVar(&options.Explain, "explain", false, "itemise each score")
+	flags.BoolVar(&options.allProjects, "all-projects", false, "look in every project")
+	return cmd
+}
+
+func (o searchOptions) parse(args []string) (s memory.Search, err error) {
+	s = o.Search
+	if s.Query = strings.TrimSpace(s.Query + " " + strings.Join(args, " ")); s.Query == "" {
+		return s, errors.New("give some words to search for; `remora view` lists all notes")
+	}
+	if s.Limit < 1 || s.Limit > maxHits {
+		return s, fmt.Errorf("--limit must be from 1 to %d, not %d", maxHits, s.Limit)
+	}
+	if s.Now = time.Now(); o.now != "" {
+		if s.Now, err = when.Parse(o.now); err != nil {
+			return s, fmt.Errorf("--now: %w", err)
+		}
+	}
+	if o.since != "" {
+		if s.Since, err = when.Since(o.since, s.Now); err != nil {
+			return s, fmt.Errorf("--since: %w", err)
+		}
+	}
+	s.Shelves, err = memory.Shelves(o.in)
+	return s, err
+}
+
+func (a *app) showResults(results memory.Results, project *memory.Project, allProjects bool) {
+	switch {
+	case len(results.Hits) == 0 && allProjects:
+		a.err.line("Nothing found. Try other words, or `remora import` to bring in past conversations.")
+	case len(results.Hits) == 0:
+		a.err.linef("Nothing found in %s. Try other words, or --all-projects.", project.Name)
+	case results.Corrected != "":
+		a.err.linef("Nothing matched as typed; showing %q.", results.Corrected)
+	}
+	for _, hit := range results.Hits {
+		a.showHit(hit, allProjects)
+	}
+}
+
+func (a *app) showHit(hit memory.Hit, withProject bool) {
+	about := []string{day(hit.Time), hit.Type}
+	switch {
+	case hit.TurnHit != nil:
+		about = []string{day(hit.Time), speakerOf(hit), hit.Host}
+	case hit.NoteHit != nil && hit.Stale:
+		about = append(about, "stale")
+	case hit.NoteHit != nil && hit.Scope != memory.Personal:
+		about = append(about, string(hit.Scope))
+	}
+	if withProject {
+		about = append(about, hit.Project)
+	}
+	a.out.line(a.out.paint(cyan, flat(hit.ID)), a.out.paint(dim, flat(strings.Join(about, " "))))
+	a.out.indented(hit.Excerpt())
+	if hit.Explain != nil {
+		a.out.line("   ", a.out.paint(dim, fmt.Sprintf("score %.2f = %s", hit.Score, hit.Explain.Score)))
+		a.out.line("   ", a.out.paint(dim, hit.Explain.Evidence.String()))
+		if hit.Explain.Rejected != "" {
+			a.out.line("   ", a.out.paint(yellow, "left out: "+hit.Explain.Rejected))
+		}
+	}
+}
+
+func speakerOf(turn memory.Hit) string { return flat(cmp.Or(turn.Speaker, turn.Role)) }
+
+func (a *app) recallCommand() *cobra.Command {
+	var prompt, query string
+	var explain bool
+	var limit int
+	cmd := &cobra.Command{
+		Use:   "recall [PROMPT]",
+		Short: "Show what an agent would be given for a prompt",
+		Long:  "Show exactly what a prompt would be given in a new session or, with no prompt, what that session would open with.\nNothing is recorded.",
+		Example: `  remora recall "add an endpoint for listing orders"
+  remora recall --explain "how do we deploy?"     and why the near misses were left out
+  remora recall`,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) error {
+			if limit > 0 {
+				a.store.Config.Recall.MaxItems = min(limit, maxHits)
+			}
+			text := strings.TrimSpace(strings.Join(append([]string{prompt, query}, args...), " "))
+			r, err := project.Recall(ctx, text, explain)
+			if err != nil {
+				return err
+			}
+			return a.report(r, func() { a.showRecollection(r, text, explain) })
+		}),
+	}
+	cmd.Flags().StringVar(&prompt, "context", "", "the prompt's `text`")
+	cmd.Flags().StringVar(&query, "query", "", "the same as --context `text`")
+	cmd.Flags().BoolVar(&explain, "explain", false, "say why each item was chosen or left out")
+	cmd.Flags().IntVar(&limit, "limit", 0, "the most items (default recall.max_items)")
+	return cmd
+}
+
+func (a *app) showRecollection(r memory.Recollection, prompt string, explain bool) {
+	switch {
+	case r.Context != "":
+		a.out.line(harmless(r.Context))
+	case prompt == "":
+		a.err.line("A session would open with nothing: no note is pinned (`remora add --pin`), and there is no earlier session.")
+	case explain && len(r.Rejected) == 0:
+		a.err.line("Nothing would be injected: no note or past turn shares a word with this prompt.")
+	case explain:
+		a.err.line("Nothing would be injected.")
+	default:
+		a.err.line("Nothing would be injected. --explain says why; `remora search` also finds weaker matches.")
+	}
+	if explain {
+		for _, hit := range slices.Concat(r.Hits, r.Rejected) {
+			a.out.line()
+			a.showHit(hit, false)
+		}
+	}
+}

@@ -1,0 +1,150 @@
+// Package hook is the door that agents call at each moment of a conversation.
+// Whatever happens here, the agent must not notice more than a missing memory.
+package hook
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/memory"
+)
+
+const (
+	// Hosts are promised an answer within two seconds.
+	deadline        = 1700 * time.Millisecond
+	maxPayloadBytes = 64 << 20
+)
+
+// Call is one run of a hook.
+type Call struct {
+	Host  host.Host
+	Store memory.Options
+	// Project, if set, overrides the one that the agent's folder belongs to.
+	Project string
+}
+
+// Run reads one payload and writes the answer, if there is one. It logs every failure and returns
+// by the deadline, perhaps leaving work running, so the process must then exit.
+func (c Call) Run(in io.Reader, out io.Writer) {
+	ctx, cancel := context.WithTimeout(context.Background(), deadline)
+	defer cancel()
+	decoded, answered := make(chan host.Event, 1), make(chan outcome, 1)
+	go func() { answered <- c.answer(ctx, in, decoded) }()
+	var result outcome
+	select {
+	case result = <-answered:
+	case <-ctx.Done():
+		result.err = fmt.Errorf("gave up after %v", deadline)
+	}
+	var event host.Event
+	select {
+	case event = <-decoded:
+	default:
+	}
+	if event.Moment != host.Other || result.err != nil {
+		memory.Report(c.Store.Home, c.work(event), result.err)
+	}
+	if event.Moment == host.Start {
+		result.Message = strings.TrimSpace(result.Message + "\n" + c.warning(result.err))
+	}
+	if answer := c.Host.Encode(event, result.Output); answer != nil {
+		encoder := json.NewEncoder(out)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(answer) // the host has stopped listening
+	}
+}
+
+// work names the hook in the log. A payload that cannot be read counts against
+// the prompt hook, so that the next good prompt clears it.
+func (c Call) work(event host.Event) string {
+	moment := "prompt"
+	switch event.Moment {
+	case host.Start, host.Resume, host.Compacted:
+		moment = "session start"
+	case host.Tool:
+		moment = "tool"
+	case host.Stop, host.Compacting, host.End:
+		moment = "stop"
+	case host.Other, host.Prompt:
+	}
+	return c.Host.Name + " " + moment + " hook"
+}
+
+// warning tells the user of a failure that has happened just now, or more than once.
+func (c Call) warning(err error) string {
+	for _, trouble := range memory.StateOf(c.Store.Home).Troubles() {
+		if err == nil && trouble.Count > 1 {
+			err = errors.New(trouble.Work + ": " + trouble.Cause)
+		}
+	}
+	if err == nil {
+		return ""
+	}
+	return fmt.Sprintf("Remora is not working properly (%.200s). Run `remora doctor`.", err)
+}
+
+type outcome struct {
+	host.Output
+	err error
+}
+
+func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- host.Event) (result outcome) {
+	debug.SetPanicOnFault(true) // a mapped file that was cut short must not kill the process
+	defer func() {
+		if cause := recover(); cause != nil {
+			result = outcome{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+		}
+	}()
+	// One value is enough: a host may never close the pipe.
+	var payload json.RawMessage
+	if err := json.NewDecoder(io.LimitReader(in, maxPayloadBytes)).Decode(&payload); err != nil {
+		return outcome{err: fmt.Errorf("the payload is not JSON of up to %d MiB: %w", maxPayloadBytes>>20, err)}
+	}
+	event, err := c.Host.Decode(payload)
+	if err != nil {
+		return outcome{err: fmt.Errorf("read the payload: %w", err)}
+	}
+	if decoded <- event; event.Moment == host.Other {
+		return outcome{}
+	}
+	reply, err := c.handle(ctx, event)
+	return outcome{host.Output{Context: reply.Context, Message: reply.Receipt}, err}
+}
+
+func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error) {
+	c.Store.Hurry = true
+	store, err := memory.Open(c.Store)
+	if err != nil {
+		return memory.Reply{}, err
+	}
+	defer store.Close()
+	dir := cmp.Or(event.Dir, ".")
+	project, err := store.Project(ctx, c.Project, dir)
+	if err != nil {
+		return memory.Reply{}, err
+	}
+	live := memory.Live{Project: project, Host: c.Host.Name, Session: event.Session, Dir: dir, Transcript: event.Transcript}
+	switch event.Moment {
+	case host.Compacted:
+		if err := live.Compact(); err != nil {
+			return memory.Reply{}, err
+		}
+		return live.Begin(ctx, false)
+	case host.Start, host.Resume:
+		return live.Begin(ctx, event.Moment == host.Start)
+	case host.Prompt:
+		return live.Prompt(ctx, event.Turn)
+	case host.Tool:
+		return live.Touch(ctx, event.Files)
+	default:
+		return memory.Reply{}, live.Rest(event.Turn, event.Moment == host.End)
+	}
+}

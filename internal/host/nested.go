@@ -1,0 +1,64 @@
+package host
+
+import (
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/host/settings"
+)
+
+// Claude Code's shapes of hook settings and hook output, which Codex and the Gemini CLI have adopted.
+
+// Handler is one command that a host runs.
+type Handler struct {
+	Type    string `json:"type,omitempty"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout"`
+}
+
+// NestedHook registers a host's hook for one event, and for the tools that matcher names, if any.
+func NestedHook(file settings.JSON, event, matcher string, handler Handler) settings.Part {
+	handler.Type = "command"
+	return settings.Element{JSON: file, At: []string{"hooks", event}, Inner: "hooks", Ours: handler.Recognise, Value: struct {
+		Matcher string    `json:"matcher,omitempty"`
+		Hooks   []Handler `json:"hooks"`
+	}{matcher, []Handler{handler}}}
+}
+
+// Recognise reports whether found is this handler, perhaps as a Remora at another path wrote it.
+func (h Handler) Recognise(found gjson.Result) bool {
+	command := found.Get("command").Str
+	call := h.Command[strings.LastIndex(h.Command, " hook "):]
+	return command == h.Command || strings.HasSuffix(command, call) && strings.Contains(strings.ToLower(command), "remora")
+}
+
+// NestedOutput encodes a hook's answer.
+func NestedOutput(event Event, out Output) any {
+	type specific struct {
+		Event   string `json:"hookEventName"`
+		Context string `json:"additionalContext"`
+	}
+	if out == (Output{}) {
+		return nil
+	}
+	answer := struct {
+		Message  string    `json:"systemMessage,omitempty"`
+		Specific *specific `json:"hookSpecificOutput,omitempty"`
+	}{Message: out.Message}
+	if out.Context != "" {
+		answer.Specific = &specific{event.Name, out.Context}
+	}
+	return answer
+}
+
+// StartMoment reads the source of a SessionStart event.
+func StartMoment(source string) Moment {
+	switch source {
+	case "resume":
+		return Resume
+	case "compact":
+		return Compacted
+	}
+	return Start
+}
