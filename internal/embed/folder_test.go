@@ -12,9 +12,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-func copyToy(t *testing.T, toy, name string) string {
+func copyToy(t *testing.T, name string) string {
 	model := filepath.Join(t.TempDir(), name)
-	must(t, os.CopyFS(model, os.DirFS(toy)))
+	must(t, os.CopyFS(model, os.DirFS(toyBERT)))
 	return model
 }
 
@@ -42,7 +42,7 @@ func idOf(t *testing.T, dir, model string) string {
 }
 
 func TestInstallFollowsAFolder(t *testing.T) {
-	model, dir := copyToy(t, toyBERT, "my 模型"), t.TempDir()
+	model, dir := copyToy(t, "my 模型"), t.TempDir()
 	if _, err := Open(dir, model); !errors.Is(err, ErrNotInstalled) {
 		t.Fatalf("Open before Install gave %v", err)
 	}
@@ -76,7 +76,7 @@ func TestInstallFollowsAFolder(t *testing.T) {
 }
 
 func TestSettingsSavedByAnEditor(t *testing.T) {
-	model := copyToy(t, toyBERT, "toy")
+	model := copyToy(t, "toy")
 	edit(t, model, configFile, func(s string) string { return "\ufeff" + strings.ReplaceAll(s, ",", ",\r\n") })
 	edit(t, model, tokenizerFile, func(s string) string {
 		s, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(s)
@@ -111,7 +111,7 @@ func TestUnusableFolderIsRefusedByName(t *testing.T) {
 		{weightsFile, func(string) string { return "version https://git-lfs.github.com/spec/v1\n" }, "git lfs pull"},
 		{weightsFile, func(string) string { return "" }, "not a safetensors file"},
 	} {
-		model, dir := copyToy(t, toyBERT, "toy"), t.TempDir()
+		model, dir := copyToy(t, "toy"), t.TempDir()
 		edit(t, model, c.file, c.change)
 		if err := Install(t.Context(), dir, model, nil); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)

@@ -120,7 +120,7 @@ func TestProcessesShareOneDownload(t *testing.T) {
 }
 
 func TestUnusableHubModelIsRefusedBeforeItsWeights(t *testing.T) {
-	source := copyToy(t, toyBERT, "toy")
+	source := copyToy(t, "toy")
 	edit(t, source, configFile, replace(`"bert"`, `"mpnet"`))
 	h := serveHub(t, source)
 	for model, want := range map[string]string{hubModel: "mpnet", "someone/else": "404"} {
