@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,11 @@ func (a *app) configCommand() *cobra.Command {
 			if err := config.Set(memory.ConfigPath(options.Home), args[0], args[1:]); err != nil {
 				return err
 			}
-			return a.showSetting(args[0])
+			if err := a.showSetting(args[0]); err != nil || !strings.EqualFold(args[0], "embed.model") {
+				return err
+			}
+			a.installModel(cmd.Context())
+			return nil
 		},
 	})
 	return cmd

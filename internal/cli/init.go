@@ -53,6 +53,11 @@ func (a *app) runInit(ctx context.Context, project *memory.Project, options init
 	if !options.noHosts {
 		errs = append(errs, a.adoptHosts(ctx, project, &result))
 	}
+	if options.noModel {
+		errs = append(errs, a.store.DeclineModel())
+	} else {
+		result.Model = a.installModel(ctx)
+	}
 	var err error
 	if !options.noHosts {
 		result.Example, err = project.Example(ctx)
@@ -79,6 +84,21 @@ func (a *app) adoptHosts(ctx context.Context, project *memory.Project, result *i
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// installModel returns the model's name, or "" with a warning: everything works without it.
+func (a *app) installModel(ctx context.Context) string {
+	progress := a.newProgress()
+	err := a.store.InstallModel(ctx, progress.of("Downloading the embedding model"))
+	switch progress.clear(); {
+	case errors.Is(err, memory.ErrWordsAlone):
+	case err != nil:
+		a.err.warn(err.Error() + "; search is by words alone until `remora init` can get the model")
+	default:
+		a.done("Search by meaning is on (%s)", a.store.Config.Embed.Model)
+		return a.store.Config.Embed.Model
+	}
+	return ""
 }
 
 func (a *app) showExample(example *memory.Example) {

@@ -28,7 +28,7 @@ const version = 1<<8 | analyze.Version
 const schema = `
 CREATE TABLE folder (path TEXT PRIMARY KEY, stamp INT, listing INT) WITHOUT ROWID;
 CREATE TABLE file (id INTEGER PRIMARY KEY, folder TEXT, path TEXT, stamp INT, indexed INT, sum INT, UNIQUE (folder, path));
-CREATE TABLE grp (id INTEGER PRIMARY KEY AUTOINCREMENT, file INT, shelf INT, name TEXT, first INT, last INT, items INT, words INT);
+CREATE TABLE grp (id INTEGER PRIMARY KEY AUTOINCREMENT, file INT, shelf INT, name TEXT, first INT, last INT, items INT, words INT, embedded INT);
 CREATE INDEX grp_by_file ON grp (file, name);
 CREATE INDEX grp_by_time ON grp (shelf, last, first);
 CREATE TABLE item (doc INTEGER PRIMARY KEY, id TEXT, offset INT, size INT, time INT, digest INT, lead INT);
@@ -37,6 +37,9 @@ CREATE TABLE shelf (id INTEGER PRIMARY KEY, groups INT, items INT, words INT);
 CREATE TABLE segment (id INTEGER PRIMARY KEY, shelf INT, bytes INT);
 CREATE TABLE posting (key INTEGER PRIMARY KEY, list BLOB);
 CREATE TABLE dead (grp INTEGER PRIMARY KEY, shelf INT);
+CREATE TABLE model (id TEXT);
+CREATE TABLE vector (doc INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE sketch (id INTEGER PRIMARY KEY, data BLOB);
 `
 
 // ErrUnusable means that the index is missing, damaged or of another version. Create mends all three.

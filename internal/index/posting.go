@@ -34,7 +34,8 @@ func (d Doc) Position() int { return int(d & (GroupSize - 1)) }
 type Posting int64
 
 const (
-	maxCount = 0x7f
+	// MaxCount is where counting stops.
+	MaxCount = 0x7f
 	leadBit  = 0x80
 )
 
@@ -42,13 +43,16 @@ const (
 func (p Posting) Doc() Doc { return Doc(p >> 16) }
 
 // Count returns how often the item holds the term.
-func (p Posting) Count() int { return int(p & maxCount) }
+func (p Posting) Count() int { return int(p & MaxCount) }
 
 // Lead repeats Item.Lead.
 func (p Posting) Lead() bool { return p&leadBit != 0 }
 
 // LengthClass returns the item's length on the scale of ClassLength.
 func (p Posting) LengthClass() uint8 { return uint8(p >> 8) }
+
+// NewPosting makes a posting that is not from an index, with a count from 1 to MaxCount.
+func NewPosting(doc Doc, count int) Posting { return Posting(doc)<<16 | Posting(count) }
 
 const classesPerDoubling = 12
 

@@ -39,9 +39,9 @@ func (d *draft) add(analyzer *analyze.Analyzer, e Entry) (words int) {
 		}
 		switch last := len(*list) - 1; {
 		case last < 0 || (*list)[last].Doc() != e.Doc:
-			*list = append(*list, Posting(e.Doc)<<16|1)
+			*list = append(*list, NewPosting(e.Doc, 1))
 			d.touched = append(d.touched, list)
-		case (*list)[last].Count() < maxCount:
+		case (*list)[last].Count() < MaxCount:
 			(*list)[last]++
 		}
 	}

@@ -24,6 +24,9 @@ type Tx struct {
 	pending  [shelfCount]draft
 	growth   [shelfCount]Totals
 	groups   map[GroupID]*Group
+	// spare holds the vectors of dropped items by digest, and stale the sketches to redraw.
+	spare map[int64][]byte
+	stale map[sketchKey]bool
 }
 
 // Update runs change in one transaction.
@@ -32,7 +35,7 @@ func (ix *Index) Update(change func(*Tx) error) error {
 	if err != nil {
 		return err
 	}
-	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}, groups: map[GroupID]*Group{}}
+	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}, groups: map[GroupID]*Group{}, spare: map[int64][]byte{}, stale: map[sketchKey]bool{}}
 	if err = change(t); err == nil {
 		t.flush()
 	}
@@ -92,6 +95,7 @@ func (t *Tx) DropFile(f File) []Item {
 		gone, err := items(t.tx, "doc BETWEEN ? AND ?", first, last)
 		t.fail(err)
 		dropped = append(dropped, gone...)
+		t.dropVectors(group)
 		t.exec("DELETE FROM item WHERE doc BETWEEN ? AND ?", first, last)
 		t.exec("INSERT INTO dead VALUES (?, ?)", group.ID, group.Shelf)
 		t.grow(group.Shelf, -1, -group.Items, -group.Words)
@@ -103,7 +107,7 @@ func (t *Tx) DropFile(f File) []Item {
 
 // NewGroup starts a group in a file.
 func (t *Tx) NewGroup(f File, shelf Shelf, name string) *Group {
-	id := t.exec("INSERT INTO grp VALUES (NULL, ?, ?, ?, 0, 0, 0, 0)", f.ID, shelf, name)
+	id := t.exec("INSERT INTO grp VALUES (NULL, ?, ?, ?, 0, 0, 0, 0, 0)", f.ID, shelf, name)
 	t.grow(shelf, 1, 0, 0)
 	return &Group{ID: GroupID(id), File: f.ID, Shelf: shelf, Name: name}
 }
@@ -121,6 +125,7 @@ func (t *Tx) LastGroup(f File, name string) *Group {
 func (t *Tx) Add(g *Group, e Entry) {
 	e.Doc = g.ID.Doc(g.Items)
 	t.exec("INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?)", e.Doc, e.ID, e.Offset, e.Size, e.Time, e.Digest, e.Lead)
+	t.reuseVector(g.Shelf, e.Item)
 	words := t.pending[g.Shelf].add(&t.analyzer, e)
 	if g.Items == 0 {
 		g.First, g.Last = e.Time, e.Time
@@ -145,6 +150,7 @@ func (t *Tx) flush() {
 		t.exec("UPDATE grp SET first = ?, last = ?, items = ?, words = ? WHERE id = ?", g.First, g.Last, g.Items, g.Words, g.ID)
 	}
 	clear(t.groups)
+	t.redrawSketches()
 	for shelf := range shelfCount {
 		if grown := t.growth[shelf]; grown != (Totals{}) {
 			t.exec(`INSERT INTO shelf VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE

@@ -145,6 +145,9 @@ func union(first, second []string) []string {
 // notesChanged follows up on note files, whoever changed them. It is the one place where a note becomes
 // superseded, so a crash between writing a successor and retiring its predecessor mends itself.
 func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error {
+	if len(changes.Written) > 0 {
+		p.store.embedNotes()
+	}
 	var gone []state.Tombstone
 	for _, item := range changes.Removed {
 		known, err := p.catalog.Index().Known([]string{item.ID})

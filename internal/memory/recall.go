@@ -79,6 +79,7 @@ type recaller struct {
 
 func (p *Project) recall(ctx context.Context, prompt string, to audience, explain bool) (Recollection, error) {
 	r := recaller{Project: p, query: rank.Parse(prompt, time.Now()), to: to, explain: explain}
+	r.query.Meaning = p.meaning(r.query.Text)
 	err := p.read(ctx, func() error {
 		matches, outdated, err := r.strongMatches()
 		if err == nil && outdated {
@@ -101,7 +102,7 @@ func (p *Project) recall(ctx context.Context, prompt string, to audience, explai
 func (r *recaller) strongMatches() (matches []match, outdated bool, err error) {
 	r.Recollection = Recollection{Hits: []Hit{}}
 	limit := 2*r.store.Config.Recall.MaxItems + 10
-	candidates, err := r.candidates(r.query, rank.Scope{Shelves: []index.Shelf{index.Notes, index.Turns}, Limit: limit})
+	candidates, err := rank.Search(r.catalog.Index(), r.query, rank.Scope{Shelves: []index.Shelf{index.Notes, index.Turns}, Limit: limit})
 	if err != nil {
 		return nil, false, err
 	}

@@ -161,9 +161,10 @@ func (p *Project) search(s Search, forgiving bool, corrected *string) ([]Hit, er
 		}
 		q, *corrected = rank.Parse(text, s.Now), text
 	}
+	q.Meaning = p.meaning(q.Text)
 	// Refining moves a hit by a few places, so a few more than are wanted are read.
 	const spare = 20
-	candidates, err := p.candidates(q, rank.Scope{Shelves: s.Shelves, Limit: s.Limit + spare, Since: s.Since})
+	candidates, err := rank.Search(p.catalog.Index(), q, rank.Scope{Shelves: s.Shelves, Limit: s.Limit + spare, Since: s.Since})
 	if err != nil {
 		return nil, err
 	}
@@ -178,11 +179,6 @@ func (p *Project) search(s Search, forgiving bool, corrected *string) ([]Hit, er
 		}
 	}
 	return hits, err
-}
-
-// candidates is the one way that search and recall find things.
-func (p *Project) candidates(q *rank.Query, scope rank.Scope) ([]rank.Candidate, error) {
-	return rank.Search(p.catalog.Index(), q, scope)
 }
 
 // match is a candidate with its content.

@@ -10,10 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/embed"
 	"github.com/remora/remora/internal/project"
 	"github.com/remora/remora/internal/state"
 	"github.com/remora/remora/internal/transcript"
@@ -44,6 +46,8 @@ type Store struct {
 	holds    int
 	unlock   func()
 	woken    bool
+	encoder  *embed.Encoder
+	encoding sync.WaitGroup
 }
 
 // DefaultHome returns $REMORA_HOME, or .remora in the user's home folder.
@@ -88,6 +92,9 @@ func (s *Store) Close() error {
 	var errs []error
 	for _, p := range s.projects {
 		errs = append(errs, p.catalog.Close())
+	}
+	if s.encoding.Wait(); s.encoder != nil {
+		errs, s.encoder = append(errs, s.encoder.Close()), nil
 	}
 	return errors.Join(errs...)
 }

@@ -61,13 +61,14 @@ func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) err
 	return s.work(ctx, 0, progress)
 }
 
-func (s *Store) work(ctx context.Context, quietFor time.Duration, _ Progress) error {
+func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progress) error {
+	s.woken = true // this is the worker
 	errs := []error{s.drain(ctx), s.step("reading transcripts", s.readWatched(ctx, quietFor))}
 	var indexing []error
 	for _, p := range s.Projects() {
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
 	}
-	errs = append(errs, s.step("indexing", errors.Join(indexing...)))
+	errs = append(errs, s.step("indexing", errors.Join(indexing...)), s.step("embedding", s.embed(ctx, progress)))
 	s.State.PruneSessions()
 	return errors.Join(errs...)
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -19,10 +20,16 @@ type Evidence struct {
 	Weight float64 `json:"weight"`
 	// Coverage is that weight as a share of the prompt's.
 	Coverage float64 `json:"coverage"`
+	// Cosine is how alike they are in meaning, if the candidate is among the closest.
+	Cosine float64 `json:"cosine,omitempty"`
 }
 
 func (e Evidence) String() string {
-	return fmt.Sprintf("shares %s: weight %.1f, %.0f%% of the prompt", strings.Join(e.Terms, ", "), e.Weight, 100*e.Coverage)
+	text := fmt.Sprintf("shares %s: weight %.1f, %.0f%% of the prompt", cmp.Or(strings.Join(e.Terms, ", "), "no word itself"), e.Weight, 100*e.Coverage)
+	if e.Cosine > 0 {
+		text += fmt.Sprintf("; %.2f alike in meaning", e.Cosine)
+	}
+	return text
 }
 
 var (
@@ -40,7 +47,7 @@ var (
 
 // Evidence weighs a candidate of the last Search against the prompt.
 func (q *Query) Evidence(c Candidate) Evidence {
-	e := Evidence{Terms: q.names(c.own)}
+	e := Evidence{Terms: q.names(c.own), Cosine: c.cosine}
 	var counted termSet
 	var whole float64
 	for _, sentence := range q.sentences {

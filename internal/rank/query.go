@@ -15,7 +15,7 @@ import (
 const (
 	headChars = 1500
 	tailBytes = 1000
-	maxTerms  = 64 // the bits of a termSet
+	maxTerms  = 63 // the bits of a termSet, less one for meaning
 )
 
 // termSet has one bit for each of a query's terms.
@@ -40,6 +40,8 @@ type Query struct {
 	Now  time.Time
 	// During is the time that the text names, if any.
 	During when.Span
+	// Meaning is optional.
+	Meaning Meaning
 
 	analyzer analyze.Analyzer
 	terms    []term

@@ -45,6 +45,7 @@ type scan struct {
 	limit    int
 	lists    [][]index.Posting
 	speakers []speaker
+	cosines  map[index.Doc]float64
 
 	during, after, allowed []index.GroupID
 	bounded                bool
@@ -60,7 +61,7 @@ type scan struct {
 
 // slot gathers the score of one position in the current group.
 type slot struct {
-	words, total float64
+	words, meaning, total float64
 	// latest is the most that the term being added has given so far.
 	latest    float64
 	own, near termSet
@@ -109,6 +110,8 @@ func (s *scan) prepare() {
 		s.weights = append(s.weights, weight*t.idf)
 		s.groupWeights = append(s.groupWeights, weight*idf(float64(s.totals.Groups), min(groups, s.totals.Groups)))
 	}
+	weight := s.meaningWeight()
+	s.weights, s.groupWeights = append(s.weights, weight), append(s.groupWeights, weight*meaningSession)
 }
 
 func cutGroup(list []index.Posting, group index.GroupID) (part, rest []index.Posting) {
@@ -124,8 +127,11 @@ func holds(groups []index.GroupID, group index.GroupID) bool {
 	return found
 }
 
-func (s *scan) termScore(p index.Posting) float64 {
+func (s *scan) termScore(term int, p index.Posting) float64 {
 	count := float64(p.Count())
+	if s.isMeaning(term) {
+		return count / index.MaxCount * meaningScale
+	}
 	return count * (saturation + 1) / (count + s.damping[p.LengthClass()])
 }
 
@@ -134,7 +140,7 @@ func (s *scan) scoreGroup(group index.GroupID) {
 	for at, part := range s.parts {
 		var sum, most float64
 		for _, posting := range part {
-			score := s.termScore(posting)
+			score := s.termScore(at, posting)
 			sum, most = sum+score, max(most, score)
 		}
 		session += s.groupWeights[at] * sum * (sessionSaturation + 1) / (sum + sessionSaturation)
@@ -171,7 +177,7 @@ func (s *scan) scoreGroup(group index.GroupID) {
 // spread gives a posting's score to its item and, in a conversation, to the neighbours. An item takes
 // each term from its best source only, so that covering the query beats repeating one word.
 func (s *scan) spread(term int, posting index.Posting) {
-	score, position := s.weights[term]*s.termScore(posting), posting.Doc().Position()
+	score, position := s.weights[term]*s.termScore(term, posting), posting.Doc().Position()
 	around := 0
 	if s.shelf == index.Turns {
 		around = reach
@@ -189,18 +195,26 @@ func (s *scan) spread(term int, posting index.Posting) {
 		}
 	}
 	own := &s.slots[position]
-	own.words, own.own, own.lead = own.words+score, own.own|1<<term, posting.Lead()
+	if own.own |= 1 << term; s.isMeaning(term) {
+		own.meaning = score
+	} else {
+		own.words, own.lead = own.words+score, posting.Lead()
+	}
 }
 
 func (s *scan) offer(c Candidate, doc index.Doc, slot slot) {
 	c.Doc, c.own, c.near = doc, slot.own, slot.near
-	c.Parts.Words, c.Parts.Neighbours = slot.words, max(0, slot.total-slot.words)
+	c.Parts.Words, c.Parts.Meaning = slot.words, slot.meaning
+	if rest := slot.total - slot.words - slot.meaning; rest > 1e-9 {
+		c.Parts.Neighbours = rest
+	}
+	c.cosine = s.cosines[doc]
 	c.Score *= slot.total + c.Parts.Session
 	if slot.lead {
 		c.boost(&c.Parts.Prompt, promptFactor)
 	}
 	for _, speaker := range s.speakers {
-		if at, _ := slices.BinarySearch(speaker.list, index.Posting(doc)<<16); at < len(speaker.list) && speaker.list[at].Doc() == doc {
+		if at, _ := slices.BinarySearch(speaker.list, index.NewPosting(doc, 0)); at < len(speaker.list) && speaker.list[at].Doc() == doc {
 			c.near |= 1 << speaker.term
 			if c.Parts.Speaker == 0 {
 				c.boost(&c.Parts.Speaker, speakerFactor)

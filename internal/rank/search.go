@@ -26,14 +26,16 @@ type Candidate struct {
 	// own holds the terms of the item itself, and near those of its neighbours too.
 	own, near termSet
 	dated     bool
+	cosine    float64
 }
 
 // Direct reports whether the item itself matched, and not just its neighbours.
 func (c Candidate) Direct() bool { return c.own != 0 }
 
-// Parts itemises a score: the sum of the first three, times the others.
+// Parts itemises a score: the sum of the first four, times the others.
 type Parts struct {
 	Words      float64 `json:"words"`
+	Meaning    float64 `json:"meaning,omitempty"`
 	Neighbours float64 `json:"neighbours,omitempty"`
 	Session    float64 `json:"session,omitempty"`
 	// Factors are named for what they reward.
@@ -50,11 +52,11 @@ func (p Parts) String() string {
 	for i, part := range []struct {
 		name  string
 		value float64
-	}{{"words", p.Words}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note}, {"prompt", p.Prompt},
+	}{{"words", p.Words}, {"meaning", p.Meaning}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note}, {"prompt", p.Prompt},
 		{"date", p.Date}, {"speaker", p.Speaker}, {"phrase", p.Phrase}, {"recency", p.Recency}} {
 		switch text := fmt.Sprintf("%s %.2f", part.name, part.value); {
 		case part.value == 0:
-		case i < 3:
+		case i < 4:
 			sum = append(sum, text)
 		default:
 			factors = append(factors, text)
@@ -100,6 +102,9 @@ func Search(ix *index.Index, q *Query, scope Scope) ([]Candidate, error) {
 	q.learn(scans, items)
 	var found []Candidate
 	for _, s := range scans {
+		if err := s.addMeaning(); err != nil {
+			return nil, err
+		}
 		found = append(found, s.run()...)
 	}
 	Sort(found)

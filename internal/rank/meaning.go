@@ -1,0 +1,58 @@
+package rank
+
+import (
+	"math"
+	"slices"
+
+	"github.com/remora/remora/internal/index"
+)
+
+// Meaning returns up to limit items of a shelf that are closest in meaning to the query, closest first.
+//
+// It enters a search as one more term, which the closest items hold to the degree that they stand out.
+// So it reaches neighbours and sessions as words do, and without it the scores are just those of words.
+type Meaning func(shelf index.Shelf, limit int) ([]index.Similar, error)
+
+var (
+	nearest = int(knob("K", 60))
+	// Below this cosine two texts have nothing to do with each other.
+	unrelatedCosine = knob("floor", 0.2)
+	meaningScale    = knob("mscale", 3)
+	meaningSession  = knob("mses", 0.7)
+	meaningShare    = knob("mshare", 1)
+)
+
+func (s *scan) addMeaning() error {
+	var list []index.Posting
+	if s.query.Meaning != nil {
+		similar, err := s.query.Meaning(s.shelf, nearest)
+		if err != nil {
+			return err
+		}
+		floor := unrelatedCosine
+		if len(similar) == nearest {
+			floor = max(floor, similar[nearest-1].Cosine)
+		}
+		s.cosines = make(map[index.Doc]float64, len(similar))
+		for _, item := range similar {
+			s.cosines[item.Doc] = item.Cosine
+			if count := int((item.Cosine - floor) * index.MaxCount); count > 0 {
+				list = append(list, index.NewPosting(item.Doc, min(count, index.MaxCount)))
+			}
+		}
+		slices.Sort(list)
+	}
+	s.lists = append(s.lists, list)
+	return nil
+}
+
+func (s *scan) isMeaning(term int) bool { return term == len(s.query.terms) }
+
+// meaningWeight grows with the query's words, so that it keeps its share in a long query and a large store.
+func (s *scan) meaningWeight() float64 {
+	var squares float64
+	for _, weight := range s.weights {
+		squares += weight * weight
+	}
+	return meaningShare * max(1, math.Sqrt(squares))
+}
