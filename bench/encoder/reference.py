@@ -20,6 +20,7 @@ TESTDATA = Path(__file__).resolve().parents[2] / "internal/embed/testdata"
 MAX_TOKENS = 128
 # Each model's query and passage prefixes, from its model card or toys.py.
 MODELS = {
+    "ibm-granite/granite-embedding-107m-multilingual": ("", ""),
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": ("", ""),
     "sentence-transformers/all-MiniLM-L6-v2": ("", ""),
     "intfloat/e5-small-v2": ("query: ", "passage: "),

@@ -24,7 +24,7 @@ var fillerPairs = Set(`一下 一直 一样 一定 一起 已经 可以 可能 �
 // irregular maps the English forms that a suffix stemmer cannot reach to their base.
 var irregular = sync.OnceValue(func() map[string]string {
 	bases := map[string]string{}
-	for entry := range strings.FieldsSeq(`become:became begin:began,begun break:broke,broken bring:brought build:built
+	for entry := range strings.FieldsSeq(`add:added,adding become:became begin:began,begun break:broke,broken bring:brought build:built
 buy:bought catch:caught child:children choose:chose,chosen come:came draw:drew,drawn drink:drank,drunk drive:drove,driven
 eat:ate,eaten fall:fell,fallen feed:fed feel:felt fight:fought find:found fly:flew,flown foot:feet forget:forgot,forgotten
 freeze:froze,frozen get:got,gotten give:gave,given go:went,gone,goes grow:grew,grown hang:hung hear:heard hide:hid,hidden

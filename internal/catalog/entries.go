@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,8 +34,25 @@ func DigestLabel(digest int64) string { return "#digest:" + strconv.FormatInt(di
 // FileLabel is on the notes and turns that are about a file, given by its path or its bare name.
 func FileLabel(file string) string { return "#file:" + path.Clean(filepath.ToSlash(file)) }
 
-// SpeakerLabel is on the turns of a speaker whose name holds term.
-func SpeakerLabel(term string) string { return "#speaker:" + term }
+// SubjectLabel is on the turns of a speaker whose name holds term, and on the notes that are about it.
+func SubjectLabel(term string) string { return "#subject:" + term }
+
+// subjectLabels takes a note's subject from its tags and its opening words: in both languages, the topic comes first.
+func subjectLabels(n note.Note) (labels []string) {
+	const opening = 2
+	words := 0
+	for _, token := range analyze.Tokens(analyze.Clip(n.Text, 100)) {
+		if token.Kind != analyze.Char && !token.Filler && words < opening {
+			if labels = append(labels, SubjectLabel(token.Term)); token.Kind != analyze.Compound {
+				words++
+			}
+		}
+	}
+	for _, term := range analyze.Terms(strings.Join(n.Tags, " ")) {
+		labels = append(labels, SubjectLabel(term))
+	}
+	return labels
+}
 
 // Digest is the same for two notes that differ only in case, spacing or sentence punctuation.
 func Digest(text string) int64 {
@@ -55,7 +73,7 @@ func noteEntry(n note.Note) index.Entry {
 	entry.Labels = []string{DigestLabel(entry.Digest)}
 	if n.Status == note.Active && n.Text != "" {
 		entry.Text = n.Text + "\n" + strings.Join(n.Tags, " ") + "\n" + strings.Join(n.Files, " ")
-		entry.Labels = append(append(entry.Labels, ActiveLabel), fileLabels(n.Files)...)
+		entry.Labels = slices.Concat(entry.Labels, []string{ActiveLabel}, fileLabels(n.Files), subjectLabels(n))
 		if n.Pinned {
 			entry.Labels = append(entry.Labels, PinnedLabel)
 		}
@@ -135,7 +153,7 @@ func turnEntry(turn history.Turn, span history.Span) index.Entry {
 		entry.Text += "\n" + strings.Join(turn.Commands, "\n") + "\n" + strings.Join(turn.Files, "\n")
 	}
 	for _, term := range analyze.Terms(turn.Speaker) {
-		entry.Labels = append(entry.Labels, SpeakerLabel(term))
+		entry.Labels = append(entry.Labels, SubjectLabel(term))
 	}
 	return entry
 }

@@ -70,7 +70,7 @@ func Default() Config {
 		Capture:  Capture{Auto: true, Triggers: []string{}, History: true},
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
 		Projects: map[string]Project{},
-		Embed:    Embed{Model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
+		Embed:    Embed{Model: "ibm-granite/granite-embedding-107m-multilingual"},
 	}
 }
 

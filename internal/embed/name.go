@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// DefaultModel knows some 50 languages, English and Chinese among them.
-const DefaultModel = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+// DefaultModel was trained for retrieval in twelve languages, English and Chinese among them.
+const DefaultModel = "ibm-granite/granite-embedding-107m-multilingual"
 
 // Dir returns the folder that holds installed models: $REMORA_MODELS, or
 // remora/models in the user's cache folder.

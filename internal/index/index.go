@@ -37,7 +37,7 @@ CREATE TABLE shelf (id INTEGER PRIMARY KEY, groups INT, items INT, words INT);
 CREATE TABLE segment (id INTEGER PRIMARY KEY, shelf INT, bytes INT);
 CREATE TABLE posting (key INTEGER PRIMARY KEY, list BLOB);
 CREATE TABLE dead (grp INTEGER PRIMARY KEY, shelf INT);
-CREATE TABLE model (id TEXT);
+CREATE TABLE model (id TEXT, space BLOB);
 CREATE TABLE vector (doc INTEGER PRIMARY KEY, data BLOB);
 CREATE TABLE sketch (id INTEGER PRIMARY KEY, data BLOB);
 `

@@ -86,12 +86,14 @@ func (ix *Index) Totals() (totals [shelfCount]Totals, err error) {
 	return totals, err
 }
 
-// Postings returns, for each term, the items of a shelf that hold it.
+// Postings returns, for each term, the items of a shelf that hold it. An empty term costs nothing.
 func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
 	// One statement sees one snapshot, whatever a writer merges meanwhile.
-	hashes := make([]int64, len(terms))
+	hashes := make([]*int64, len(terms))
 	for i, term := range terms {
-		hashes[i] = hashTerm(term)
+		if term != "" {
+			hashes[i] = new(hashTerm(term))
+		}
 	}
 	list, _ := json.Marshal(hashes)
 	type row struct {

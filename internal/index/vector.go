@@ -21,18 +21,27 @@ type Similar struct {
 	Cosine float64
 }
 
-// Model returns the id of the encoder that made the vectors, or "" if none has.
-func (ix *Index) Model() (string, error) {
-	ids, err := collect(ix.db, single[string], "SELECT id FROM model")
-	return cmp.Or(ids...), err
+// Model is what made an index's vectors: an encoder, and whatever else a query's vector must be treated with.
+type Model struct {
+	ID    string
+	Space []byte
 }
 
-// UseModel discards all vectors, so that the given encoder makes them anew.
-func (t *Tx) UseModel(id string) {
+// Model returns the zero value if no vectors have been made.
+func (ix *Index) Model() (Model, error) {
+	models, err := collect(ix.db, func(m *Model) []any { return []any{&m.ID, &m.Space} }, "SELECT id, space FROM model")
+	if len(models) == 0 {
+		return Model{}, err
+	}
+	return models[0], err
+}
+
+// UseModel discards all vectors, so that the given model makes them anew.
+func (t *Tx) UseModel(model Model) {
 	for _, statement := range []string{"DELETE FROM model", "DELETE FROM vector", "DELETE FROM sketch", "UPDATE grp SET embedded = 0"} {
 		t.exec(statement)
 	}
-	t.exec("INSERT INTO model VALUES (?)", id)
+	t.exec("INSERT INTO model VALUES (?, ?)", model.ID, model.Space)
 }
 
 // Unembedded returns about limit items that have not been offered to the encoder, notes first

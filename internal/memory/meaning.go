@@ -92,8 +92,10 @@ func (s *Store) embed(ctx context.Context, progress Progress) error {
 	if err != nil {
 		return nil //nolint:nilerr // Words alone will do, and doctor says why.
 	}
-	for projects := s.Projects(); len(projects) > 0; projects = projects[1:] {
-		p := projects[0]
+	if dir, _ := embed.Dir(); embed.Verify(dir, s.Config.Embed.Model) != nil {
+		return nil // vectors from damaged weights would outlive the repair
+	}
+	for _, p := range s.Projects() {
 		for done, left := 0, 1; left > 0; {
 			var step int
 			if err := p.read(ctx, func() (err error) {
@@ -173,7 +175,7 @@ func (p *Project) checkModel(ctx context.Context) Finding {
 	detail := s.Config.Embed.Model
 	_ = p.read(ctx, func() error { // checkIndex reports a broken index
 		model, _ := p.catalog.Index().Model()
-		if _, left, _ := p.catalog.Index().Unembedded(0); left > 0 || model != encoder.ID() {
+		if _, left, _ := p.catalog.Index().Unembedded(0); left > 0 || model.ID != encoder.ID() {
 			detail = fmt.Sprintf("%s; some vectors are still to be made, which `remora index` does now", s.Config.Embed.Model)
 		}
 		return nil

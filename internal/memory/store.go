@@ -70,6 +70,10 @@ func StateOf(home string) state.Dir { return state.Dir(filepath.Join(home, "stat
 
 // Open reads the store's settings. It writes nothing.
 func Open(options Options) (*Store, error) {
+	var err error
+	if options.Home, err = filepath.Abs(options.Home); err != nil {
+		return nil, err
+	}
 	settings, err := config.Load(ConfigPath(options.Home))
 	if err != nil {
 		return nil, err

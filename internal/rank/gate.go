@@ -1,157 +1,102 @@
 package rank
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
+	"math"
 
-	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/index"
 )
 
-// A score only orders candidates: something is always first. The gate asks instead how much of what
-// the prompt is about a candidate accounts for, which means the same in a store of any size.
+// A score only orders candidates: something is always first. The gate asks instead how much of what the
+// prompt is about a candidate accounts for, which means the same in a store of any size.
 
-// Evidence is what a candidate shares with a prompt.
-type Evidence struct {
-	// Terms are those that the candidate itself holds.
-	Terms []string `json:"terms"`
-	// Weight counts shared words: 1 for a rare one, less for a common one.
-	Weight float64 `json:"weight"`
-	// Coverage is that weight as a share of the prompt's.
-	Coverage float64 `json:"coverage"`
-	// Cosine is how alike they are in meaning, if the candidate is among the closest.
-	Cosine float64 `json:"cosine,omitempty"`
-}
-
-func (e Evidence) String() string {
-	text := fmt.Sprintf("shares %s: weight %.1f, %.0f%% of the prompt", cmp.Or(strings.Join(e.Terms, ", "), "no word itself"), e.Weight, 100*e.Coverage)
-	if e.Cosine > 0 {
-		text += fmt.Sprintf("; %.2f alike in meaning", e.Cosine)
-	}
-	return text
-}
+// bar is the least evidence by words: a weight, and a weight × coverage.
+type bar struct{ weight, overlap float64 }
 
 var (
-	routineEvidence = knob("rev", 0.2)
-	nearEvidence    = knob("nev", 0.7)
-	pairEvidence    = knob("pev", 0.5)
-	// The least weight × coverage, and the least weight.
-	noteBar    = knob("nbar", 0.3)
-	noteWeight = knob("nw", 0.7)
-	turnBar    = knob("tbar", 0.6)
-	turnWeight = knob("tw", 1.1)
+	// One telling word is enough if it is what the note is about, or nearly all that the prompt says.
+	subjectBar = bar{0.7, knob("subj", 0.2)}
+	wholeBar   = bar{0.7, 0.7}
+	noteBar    = bar{1.3, 0.5}
+	turnBar    = bar{knob("tw", 1.3), knob("tbar", 0.75)}
+	// So much in common needs no support from meaning.
+	certainBar = bar{1.8, 1.2}
+
+	// The least likeness for a shelf of typicalItems. It rises with the shelf's size, as does the best chance match.
+	noteLikeness    = knob("nl", 0.455)
+	turnLikeness    = knob("tl", 0.58)
+	likenessPerE    = 0.02
+	overlapLikeness = knob("ol", 0.15)
+	subjectLikeness = knob("sl", 0.16)
+	// What a self-contained prompt loses, in overlap and in likeness.
+	selfContainedShare    = knob("scs", 0.5)
+	selfContainedLikeness = knob("scl", 0.13)
+
 	// Beside a strong candidate, a weak one is a distraction.
-	shareOfBest = knob("share", 0.5)
+	shareOfBest  = knob("share", 0.5)
+	likenessBand = knob("band", 0.08)
 )
 
-// Evidence weighs a candidate of the last Search against the prompt.
-func (q *Query) Evidence(c Candidate) Evidence {
-	e := Evidence{Terms: q.names(c.own), Cosine: c.cosine}
-	var counted termSet
-	var whole float64
-	for _, sentence := range q.sentences {
-		for i, at := range sentence {
-			if counted.has(at) {
-				continue
-			}
-			counted |= 1 << at
-			worth, shared := q.unit(c, sentence, i)
-			whole, e.Weight = whole+worth, e.Weight+worth*shared
-		}
-	}
-	if whole > 0 {
-		e.Coverage = e.Weight / whole
-	}
-	return e
-}
+const typicalItems = 50
 
-// unit returns what one token of a sentence is worth as evidence, and how far the candidate shares it.
-func (q *Query) unit(c Candidate, sentence []int, i int) (worth, shared float64) {
-	t := q.terms[sentence[i]]
-	switch {
-	case t.Filler || t.Kind == analyze.Pair:
-		return 0, 0
-	case t.Kind == analyze.Char:
-		return q.character(c, sentence, i)
-	case t.speaker && c.Shelf == index.Turns:
-		return knobSpk, c.shares(sentence[i]) / nearEvidence
-	case t.dated && c.dated:
-		return t.evidence() / 2, 1
-	case t.Kind == analyze.Compound:
-		return t.evidence() / 2, c.shares(sentence[i])
-	}
-	return t.evidence(), c.shares(sentence[i])
-}
-
-var knobSpk = knob("spev", 0.5)
-
-// character treats a Chinese character as half a word, which is shared when a pair that holds it is.
-// Counting the pairs themselves would count those that straddle two words, and that nothing can share.
-func (q *Query) character(c Candidate, sentence []int, i int) (worth, shared float64) {
-	worth = pairEvidence
-	for _, j := range []int{i - 1, i + 1} {
-		if j < 0 || j >= len(sentence) || q.terms[sentence[j]].Kind != analyze.Pair {
-			continue
-		}
-		pair := q.terms[sentence[j]]
-		switch share := c.shares(sentence[j]); {
-		case pair.Filler && analyze.FunctionWord(pair.Term):
-			return 0, 0
-		case pair.dated && c.dated:
-			return pairEvidence / 2, 1
-		case routine()[pair.Term]:
-			return pairEvidence * pair.evidence(), share
-		case !pair.Filler && share > shared:
-			worth, shared = pairEvidence*pair.evidence(), share
-		}
-	}
-	return worth, shared
-}
-
-func (t term) evidence() float64 {
-	if routine()[t.Term] || len(t.Term) == 1 {
-		return t.rarity * routineEvidence
-	}
-	return t.rarity
-}
-
-func (c Candidate) shares(term int) float64 {
-	switch {
-	case c.own.has(term):
-		return 1
-	case c.near.has(term):
-		return nearEvidence
-	}
-	return 0
-}
-
-// Gate splits candidates, which are in order, into those strong enough to inject and the rest.
+// Gate splits the candidates of the last Search, which are in order, into those strong enough to inject and the rest.
 func (q *Query) Gate(candidates []Candidate) (strong, weak []Candidate) {
-	best := map[index.Shelf]float64{}
-	for _, c := range candidates {
-		e := q.Evidence(c)
-		if c.Rejected = verdict(c, e, best[c.Shelf]); c.Rejected != "" {
-			weak = append(weak, c)
+	aloof := len(candidates) > 0 && selfContained(q.Text)
+	cases := make([]strength, len(candidates))
+	bestScore, bestLikeness := map[index.Shelf]float64{}, map[index.Shelf]float64{}
+	for i, c := range candidates {
+		if cases[i] = q.strength(c, aloof); cases[i].passes() {
+			bestScore[c.Shelf], bestLikeness[c.Shelf] = max(bestScore[c.Shelf], c.Score), max(bestLikeness[c.Shelf], cases[i].margin)
+		}
+	}
+	for i, c := range candidates {
+		switch s := cases[i]; {
+		case !s.passes() && aloof:
+			c.Rejected = "too little in common with a prompt that seems to be about the matter at hand"
+		case !s.passes():
+			c.Rejected = "too little in common with the prompt"
+		case s.words && c.Score < shareOfBest*bestScore[c.Shelf] && s.margin <= 0,
+			!s.words && s.margin < bestLikeness[c.Shelf]-likenessBand:
+			c.Rejected = "much weaker than the best match"
+		default:
+			strong = append(strong, c)
 			continue
 		}
-		best[c.Shelf], strong = max(best[c.Shelf], c.Score), append(strong, c)
+		weak = append(weak, c)
 	}
 	return strong, weak
 }
 
-func verdict(c Candidate, e Evidence, best float64) string {
-	bar, weight := turnBar, turnWeight
+// strength is a candidate's case for being injected.
+type strength struct {
+	// words is true if they are enough, and margin is how far its likeness is above the bar.
+	words  bool
+	margin float64
+	// doubted is true if meaning speaks against the words.
+	doubted bool
+}
+
+func (s strength) passes() bool { return s.words && !s.doubted || s.margin > 0 }
+
+func (q *Query) strength(c Candidate, aloof bool) (s strength) {
+	e := q.Evidence(c)
+	overlap := e.Weight * e.Coverage
+	likeness := e.Cosine + overlapLikeness*min(1, overlap)
+	if e.Subject {
+		likeness += subjectLikeness * min(1, overlap/(1.5*subjectBar.overlap))
+	}
+	if aloof {
+		overlap, likeness = overlap*selfContainedShare, likeness-selfContainedLikeness
+	}
+	clears := func(b bar) bool { return e.Weight >= b.weight && overlap >= b.overlap }
+	needed := likenessPerE * math.Log(float64(q.items[c.Shelf])/typicalItems)
 	if c.Shelf == index.Notes {
-		bar, weight = noteBar, noteWeight
+		s.words = e.Subject && clears(subjectBar) || clears(wholeBar) || clears(noteBar)
+		s.doubted, needed = c.measured && !clears(certainBar), needed+noteLikeness
+	} else {
+		s.words, needed = clears(turnBar), needed+turnLikeness
 	}
-	switch {
-	case e.Weight < weight:
-		return "too little in common with the prompt"
-	case e.Weight*e.Coverage < bar:
-		return "the prompt is mostly about something else"
-	case c.Score < shareOfBest*best:
-		return "much weaker than the best match"
+	if c.measured {
+		s.margin = likeness - needed
 	}
-	return ""
+	return s
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/when"
 )
 
@@ -27,10 +28,12 @@ type term struct {
 	weight float64
 	// dated marks a term that is part of the query's date.
 	dated bool
-	// idf and rarity, which is idf on a scale from 0 to 1, come from the index.
-	idf, rarity float64
-	found       int
-	speaker     bool
+	// implied marks a term that the query lacks, and that is among the kin of one that it has.
+	implied bool
+	kin     termSet
+	// idf and speaker come from the index.
+	idf     float64
+	speaker bool
 }
 
 // Query is a search or a prompt, taken as plain words.
@@ -45,6 +48,8 @@ type Query struct {
 
 	analyzer analyze.Analyzer
 	terms    []term
+	// items is the size of each shelf that was searched.
+	items map[index.Shelf]int
 	// sentences holds each sentence's terms in order, as indexes into terms.
 	sentences [][]int
 }
@@ -72,6 +77,7 @@ func Parse(text string, now time.Time) *Query {
 	}
 	slices.SortStableFunc(q.terms, func(a, b term) int { return cmp.Compare(b.weight, a.weight) })
 	q.terms = q.terms[:min(len(q.terms), maxTerms)]
+	q.addKin()
 	for _, terms := range sentences {
 		var indexes []int
 		for _, text := range terms {

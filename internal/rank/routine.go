@@ -16,6 +16,10 @@ continu finish work happen seem explain call set turn open close pass fail break
 rename renam replac undo revert revisit return build support includ follow provid consid understand wait note
 code file line function method test error issu problem bug comment name valu list data exampl result output input
 project repo repositori folder directori version number text messag step task plan question answer user done
+variabl constant argument paramet string integ float boolean array dict map struct class object field properti loop
+default key item element statement express condit branch local global temporari logic
+catch sort print switch approach idea reason btw fyi
 代码 文件 问题 修改 添加 增加 新增 删除 删掉 去掉 改成 改为 实现 使用 运行 执行 检查 查看 解释 说明 处理 更新 继续 开始 完成
 测试 报错 错误 函数 方法 功能 项目 内容 结果 情况 地方 直接 重新 所有 全部 还是 但是 只是 比较 感觉 知道 出来 起来 过来 进行 支持
-原因 区别 意思 例子 名字 目前 当前 之类 左右 用户 数据 加上 写个 加个 改下 改一 写一 加一 看一 查一 查下 跑一 不对 不用 不行`)
+原因 区别 意思 例子 名字 目前 当前 之类 左右 用户 数据 加上 写个 加个 改下 改一 写一 加一 看一 查一 查下 跑一 不对 不用 不行
+变量 常量 参数 字符 符串 类型 数组 对象 字段 循环 判断 条件 默认 本地 全局 逻辑 设置 排序 打印 时间 方式 办法 情形`)

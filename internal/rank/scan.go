@@ -24,14 +24,15 @@ var (
 	promptFactor  = knob("lead", 1.1)
 	dateFactor    = knob("date", 2)
 	delayedFactor = knob("delayed", 1.5)
-	speakerFactor = knob("spk", 1.4)
+	subjectFactor = knob("spk", 1.4)
 	// A speaker's name in a turn is mostly the other person addressing them.
 	speakerNameWeight = knob("spkname", 0.1)
 )
 
 const reach = len(neighbourShare) / 2
 
-type speaker struct {
+// subject lists the items whose speaker or topic is one of the query's terms.
+type subject struct {
 	term int
 	list []index.Posting
 }
@@ -44,7 +45,7 @@ type scan struct {
 	totals   index.Totals
 	limit    int
 	lists    [][]index.Posting
-	speakers []speaker
+	subjects []subject
 	cosines  map[index.Doc]float64
 
 	during, after, allowed []index.GroupID
@@ -159,7 +160,7 @@ func (s *scan) scoreGroup(group index.GroupID) {
 		shared.Parts.Session = sessionShare * session
 	}
 	// Most groups cannot reach the best so far, even if one item held all their terms.
-	if (ceiling+shared.Parts.Session)*shared.Score*promptFactor*speakerFactor < s.floor {
+	if (ceiling+shared.Parts.Session)*shared.Score*promptFactor*subjectFactor < s.floor {
 		return
 	}
 	for at, part := range s.parts {
@@ -208,18 +209,18 @@ func (s *scan) offer(c Candidate, doc index.Doc, slot slot) {
 	if rest := slot.total - slot.words - slot.meaning; rest > 1e-9 {
 		c.Parts.Neighbours = rest
 	}
-	c.cosine = s.cosines[doc]
+	c.cosine, c.measured = s.cosines[doc]
 	c.Score *= slot.total + c.Parts.Session
 	if slot.lead {
 		c.boost(&c.Parts.Prompt, promptFactor)
 	}
-	for _, speaker := range s.speakers {
-		if at, _ := slices.BinarySearch(speaker.list, index.NewPosting(doc, 0)); at < len(speaker.list) && speaker.list[at].Doc() == doc {
-			c.near |= 1 << speaker.term
-			if c.Parts.Speaker == 0 {
-				c.boost(&c.Parts.Speaker, speakerFactor)
-			}
+	for _, subject := range s.subjects {
+		if at, _ := slices.BinarySearch(subject.list, index.NewPosting(doc, 0)); at < len(subject.list) && subject.list[at].Doc() == doc {
+			c.subject |= 1 << subject.term
 		}
+	}
+	if c.subject != 0 {
+		c.boost(&c.Parts.Subject, subjectFactor)
 	}
 	if c.Score >= s.floor {
 		if s.best = append(s.best, c); len(s.best) >= 2*s.limit {

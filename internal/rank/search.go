@@ -24,9 +24,12 @@ type Candidate struct {
 	Rejected string
 
 	// own holds the terms of the item itself, and near those of its neighbours too.
-	own, near termSet
-	dated     bool
-	cosine    float64
+	// subject holds those that name its speaker or its topic.
+	own, near, subject termSet
+	dated              bool
+	// measured is true if the item is among the closest in meaning, so that its cosine is known.
+	measured bool
+	cosine   float64
 }
 
 // Direct reports whether the item itself matched, and not just its neighbours.
@@ -42,7 +45,7 @@ type Parts struct {
 	Note    float64 `json:"note,omitempty"`
 	Prompt  float64 `json:"prompt,omitempty"`
 	Date    float64 `json:"date,omitempty"`
-	Speaker float64 `json:"speaker,omitempty"`
+	Subject float64 `json:"subject,omitempty"`
 	Phrase  float64 `json:"phrase,omitempty"`
 	Recency float64 `json:"recency,omitempty"`
 }
@@ -53,7 +56,7 @@ func (p Parts) String() string {
 		name  string
 		value float64
 	}{{"words", p.Words}, {"meaning", p.Meaning}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note}, {"prompt", p.Prompt},
-		{"date", p.Date}, {"speaker", p.Speaker}, {"phrase", p.Phrase}, {"recency", p.Recency}} {
+		{"date", p.Date}, {"subject", p.Subject}, {"phrase", p.Phrase}, {"recency", p.Recency}} {
 		switch text := fmt.Sprintf("%s %.2f", part.name, part.value); {
 		case part.value == 0:
 		case i < 4:
@@ -117,19 +120,20 @@ func Sort(candidates []Candidate) {
 }
 
 // unseenItems stands for all that a young store has not met yet. Without it a word in the only note would seem common.
-var unseenItems = knob("unseen", 20)
+var unseenItems = knob("unseen", 100)
 
 // learn weighs terms over all shelves together, so that their scores can be compared.
 func (q *Query) learn(scans []*scan, items int) {
 	for at := range q.terms {
-		t := &q.terms[at]
-		t.found = 0
+		found := 0
 		for _, s := range scans {
-			t.found += len(s.lists[at])
+			found += len(s.lists[at])
 		}
-		size := float64(items) + unseenItems
-		t.idf = idf(size, t.found)
-		t.rarity = min(1, t.idf/idf(size, 1))
+		q.terms[at].idf = idf(float64(items)+unseenItems, found)
+	}
+	q.items = map[index.Shelf]int{}
+	for _, s := range scans {
+		q.items[s.shelf] = s.totals.Items
 	}
 }
 
@@ -142,27 +146,24 @@ var tellingDelay = time.Duration(knob("delay", 7)) * 24 * time.Hour
 
 func newScan(ix *index.Index, q *Query, shelf index.Shelf, totals index.Totals, scope Scope) (s *scan, err error) {
 	s = &scan{query: q, shelf: shelf, totals: totals, limit: scope.Limit}
-	var terms, speakers []string
-	for _, t := range q.terms {
-		term := t.Term
+	terms, subjects := make([]string, len(q.terms)), make([]string, len(q.terms))
+	for at, t := range q.terms {
 		// Over a long history, lone characters and fillers are in nearly every turn: slow, and no help.
-		if minor := t.Kind == analyze.Char || t.Filler; minor && shelf != index.Notes && q.terms[0].weight > charWeight && totals.Items > manyItems {
-			term = ""
+		minor := (t.Kind == analyze.Char || t.Filler) && q.terms[0].weight > charWeight && totals.Items > manyItems
+		// A note has few words, and so is easily missed. A conversation uses them all sooner or later.
+		if shelf == index.Notes || !minor && !t.implied {
+			terms[at], subjects[at] = t.Term, catalog.SubjectLabel(t.Term)
 		}
-		terms, speakers = append(terms, term), append(speakers, catalog.SpeakerLabel(t.Term))
 	}
-	if s.lists, err = ix.Postings(shelf, terms); err != nil {
+	lists, err := ix.Postings(shelf, append(terms, subjects...))
+	if err != nil {
 		return nil, err
 	}
-	if shelf == index.Turns {
-		spoken, err := ix.Postings(shelf, speakers)
-		if err != nil {
-			return nil, err
-		}
-		for at, list := range spoken {
-			if q.terms[at].speaker = len(list) > 0; q.terms[at].speaker {
-				s.speakers = append(s.speakers, speaker{at, list})
-			}
+	s.lists = slices.Clip(lists[:len(terms)])
+	for at, list := range lists[len(terms):] {
+		if len(list) > 0 {
+			s.subjects = append(s.subjects, subject{at, list})
+			q.terms[at].speaker = q.terms[at].speaker || shelf == index.Turns
 		}
 	}
 	if q.Dated() {

@@ -37,10 +37,10 @@ func (f Filler) Step(ctx context.Context) (done, left int, err error) {
 	if err != nil {
 		return 0, 0, err
 	}
-	if model != f.Encoder.ID() {
+	if model.ID != f.Encoder.ID() {
 		// The index may have been replaced meanwhile, so the caller starts over.
 		return 0, 1, f.Write(func(tx *index.Tx) error {
-			tx.UseModel(f.Encoder.ID())
+			tx.UseModel(index.Model{ID: f.Encoder.ID(), Space: measureSpace(f.Encoder).bytes()})
 			return nil
 		})
 	}
@@ -62,7 +62,7 @@ func (f Filler) Step(ctx context.Context) (done, left int, err error) {
 			passages[i] = f.Passage(item)
 		}
 	}
-	vectors := f.encode(ctx, passages)
+	vectors := f.encode(ctx, passages, parseSpace(model.Space, f.Encoder.Dims()))
 	if err := ctx.Err(); err != nil {
 		return 0, 0, err
 	}
@@ -74,7 +74,7 @@ func (f Filler) Step(ctx context.Context) (done, left int, err error) {
 	})
 }
 
-func (f Filler) encode(ctx context.Context, passages []Passage) [][]byte {
+func (f Filler) encode(ctx context.Context, passages []Passage, s space) [][]byte {
 	vectors := make([][]byte, len(passages))
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -85,7 +85,7 @@ func (f Filler) encode(ctx context.Context, passages []Passage) [][]byte {
 				if passages[i].Text == "" {
 					continue
 				}
-				if vector := f.Encoder.Passage(passages[i].Text, passages[i].Tokens); vector != nil {
+				if vector := s.residue(f.Encoder.Passage(passages[i].Text, passages[i].Tokens)); vector != nil {
 					vectors[i] = embed.Quantize(vector)
 				}
 			}
@@ -97,8 +97,12 @@ func (f Filler) encode(ctx context.Context, passages []Passage) [][]byte {
 
 // Nearest is index.Nearest for a vector that encoder made. An index of another model's vectors gives nothing.
 func Nearest(ix *index.Index, encoder *embed.Encoder, shelf index.Shelf, query []float32, limit int) ([]index.Similar, error) {
-	if model, err := ix.Model(); err != nil || model != encoder.ID() || query == nil {
+	model, err := ix.Model()
+	if err != nil || model.ID != encoder.ID() {
 		return nil, err
+	}
+	if query = parseSpace(model.Space, encoder.Dims()).residue(query); query == nil {
+		return nil, nil
 	}
 	return ix.Nearest(shelf, query, limit)
 }

@@ -1,0 +1,128 @@
+package rank
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/index"
+)
+
+// Evidence is what a candidate shares with a prompt.
+type Evidence struct {
+	// Terms are those that the candidate itself holds.
+	Terms []string `json:"terms"`
+	// Weight counts shared words: 1 for a rare one, less for a common one.
+	Weight float64 `json:"weight"`
+	// Coverage is that weight as a share of the prompt's.
+	Coverage float64 `json:"coverage"`
+	// Subject is true if a telling word of the prompt is what the note is about.
+	Subject bool `json:"subject,omitempty"`
+	// Cosine is how alike they are in meaning, if the candidate is among the closest.
+	Cosine float64 `json:"cosine,omitempty"`
+}
+
+func (e Evidence) String() string {
+	text := fmt.Sprintf("shares %s: weight %.1f, %.0f%% of the prompt", cmp.Or(strings.Join(e.Terms, ", "), "no word itself"), e.Weight, 100*e.Coverage)
+	if e.Cosine > 0 {
+		text += fmt.Sprintf("; %.2f alike in meaning", e.Cosine)
+	}
+	return text
+}
+
+var (
+	routineEvidence = knob("rev", 0.2)
+	kinEvidence     = knob("kin", 0.75)
+	nearEvidence    = knob("nev", 0.7)
+	speakerEvidence = knob("spev", 0.5)
+	pairEvidence    = knob("pev", 0.5)
+)
+
+// Evidence weighs a candidate of the last Search against the prompt.
+func (q *Query) Evidence(c Candidate) Evidence {
+	e := Evidence{Terms: q.names(c.own), Cosine: c.cosine}
+	var counted termSet
+	var whole float64
+	for _, sentence := range q.sentences {
+		for i, at := range sentence {
+			if counted.has(at) {
+				continue
+			}
+			counted |= 1 << at
+			e.Subject = e.Subject || c.Shelf == index.Notes && c.subject&(1<<at|q.terms[at].kin) != 0 && q.worth(q.terms[at], c.Shelf) > 2*routineEvidence
+			worth, shared := q.unit(c, sentence, i)
+			whole, e.Weight = whole+worth, e.Weight+worth*shared
+		}
+	}
+	if whole > 0 {
+		e.Coverage = e.Weight / whole
+	}
+	return e
+}
+
+// unit returns what one token of a sentence is worth as evidence, and how far the candidate shares it.
+func (q *Query) unit(c Candidate, sentence []int, i int) (worth, shared float64) {
+	t := q.terms[sentence[i]]
+	switch {
+	case t.Filler || t.Kind == analyze.Pair:
+		return 0, 0
+	case t.Kind == analyze.Char:
+		return q.character(c, sentence, i)
+	case t.speaker && c.Shelf == index.Turns:
+		if c.subject.has(sentence[i]) {
+			return speakerEvidence, 1
+		}
+		return speakerEvidence, q.shares(c, sentence[i])
+	case t.dated && c.dated && c.Shelf != index.Notes:
+		return q.worth(t, c.Shelf) / 2, 1
+	case t.Kind == analyze.Compound:
+		return q.worth(t, c.Shelf) / 2, q.shares(c, sentence[i])
+	}
+	return q.worth(t, c.Shelf), q.shares(c, sentence[i])
+}
+
+// character treats a Chinese character as half a word, which is shared when a pair that holds it is.
+// Counting the pairs themselves would count those that straddle two words, and that nothing can share.
+func (q *Query) character(c Candidate, sentence []int, i int) (worth, shared float64) {
+	worth = pairEvidence
+	for _, j := range []int{i - 1, i + 1} {
+		if j < 0 || j >= len(sentence) || q.terms[sentence[j]].Kind != analyze.Pair {
+			continue
+		}
+		pair := q.terms[sentence[j]]
+		switch share := q.shares(c, sentence[j]); {
+		case pair.Filler && analyze.FunctionWord(pair.Term):
+			return 0, 0
+		case pair.dated && c.dated && c.Shelf != index.Notes:
+			return pairEvidence / 2, 1
+		case routine()[pair.Term]:
+			return pairEvidence * q.worth(pair, c.Shelf), share
+		case !pair.Filler && share > shared:
+			worth, shared = pairEvidence*q.worth(pair, c.Shelf), share
+		}
+	}
+	return worth, shared
+}
+
+// worth is 1 for a term that is rare enough to pick out one item of a shelf. The larger
+// the shelf, the more a candidate must share before chance is ruled out.
+func (q *Query) worth(t term, shelf index.Shelf) float64 {
+	rarity := min(1, t.idf/idf(float64(q.items[shelf])+unseenItems, 1))
+	if routine()[t.Term] || len(t.Term) == 1 {
+		return rarity * routineEvidence
+	}
+	return rarity
+}
+
+func (q *Query) shares(c Candidate, term int) float64 {
+	switch {
+	case c.own.has(term):
+		return 1
+	case c.own&q.terms[term].kin != 0:
+		return kinEvidence
+	case c.near.has(term):
+		return nearEvidence
+	}
+	return 0
+}
