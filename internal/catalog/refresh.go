@@ -27,7 +27,7 @@ const (
 	hurriedWait  = 150 * time.Millisecond
 	hurriedBytes = 2 << 20
 	// One transaction reads about this much, after which other writers get their turn.
-	batchBytes = 4 << 20
+	batchBytes = 6 << 20
 )
 
 // shelf is what differs between kinds of file.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -40,6 +41,7 @@ func (a *app) runHook(args []string) bool {
 		return false
 	}
 	signal.Ignore(syscall.SIGPIPE)
+	debug.SetGCPercent(800) // the process is over before a collection could pay
 	options, homeless := a.options()
 	if homeless != nil {
 		a.err.warn(homeless.Error())

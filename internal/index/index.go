@@ -49,6 +49,8 @@ var ErrUnusable = errors.New("the index must be rebuilt")
 // other with a lock of their own. It is not safe for concurrent use.
 type Index struct {
 	db *sql.DB
+	// analyzer outlives a transaction for the sake of its cache.
+	analyzer analyze.Analyzer
 }
 
 // Open opens an existing index.

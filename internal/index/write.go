@@ -20,7 +20,7 @@ type Tx struct {
 	tx       *sql.Tx
 	err      error
 	prepared map[string]*sql.Stmt
-	analyzer analyze.Analyzer
+	analyzer *analyze.Analyzer
 	pending  [shelfCount]draft
 	growth   [shelfCount]Totals
 	groups   map[GroupID]*Group
@@ -35,7 +35,7 @@ func (ix *Index) Update(change func(*Tx) error) error {
 	if err != nil {
 		return err
 	}
-	t := &Tx{tx: tx, prepared: map[string]*sql.Stmt{}, groups: map[GroupID]*Group{}, spare: map[int64][]byte{}, stale: map[sketchKey]bool{}}
+	t := &Tx{tx: tx, analyzer: &ix.analyzer, prepared: map[string]*sql.Stmt{}, groups: map[GroupID]*Group{}, spare: map[int64][]byte{}, stale: map[sketchKey]bool{}}
 	if err = change(t); err == nil {
 		t.flush()
 	}
@@ -126,7 +126,7 @@ func (t *Tx) Add(g *Group, e Entry) {
 	e.Doc = g.ID.Doc(g.Items)
 	t.exec("INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?)", e.Doc, e.ID, e.Offset, e.Size, e.Time, e.Digest, e.Lead)
 	t.reuseVector(g.Shelf, e.Item)
-	words := t.pending[g.Shelf].add(&t.analyzer, e)
+	words := t.pending[g.Shelf].add(t.analyzer, e)
 	if g.Items == 0 {
 		g.First, g.Last = e.Time, e.Time
 	}

@@ -21,13 +21,13 @@ func chars(text string) int { return utf8.RuneCountInString(text) }
 // relevance scores highest, then those that follow them. With no relevance it keeps the first.
 func Cut(text string, limit int, relevance func(sentence string) float64) string {
 	text = analyze.Clip(text, searchedChars)
-	if flat := oneLine(text); chars(flat) <= limit {
+	if flat := oneLine(analyze.Clip(text, 4*limit+1)); chars(text) <= 4*limit && chars(flat) <= limit {
 		return flat
 	}
 	sentences := analyze.Sentences(text)
 	scores, order := make([]float64, len(sentences)), make([]int, len(sentences))
 	for i, sentence := range sentences {
-		order[i], sentences[i] = i, oneLine(sentence)
+		order[i] = i
 		if relevance != nil {
 			scores[i] = relevance(sentence)
 		}
@@ -39,7 +39,7 @@ func Cut(text string, limit int, relevance func(sentence string) float64) string
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	kept := make([]bool, len(sentences))
 	for rank, i := range order {
-		kept[i] = true
+		kept[i], sentences[i] = true, oneLine(sentences[i])
 		if chars(assemble(sentences, kept)) <= limit {
 			continue
 		}

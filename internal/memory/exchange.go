@@ -99,25 +99,44 @@ func (p *Project) retired(x exchange) (retired, noted bool) {
 	return false, noted
 }
 
-// render fits an exchange into limit characters, most of them for the answer.
-func (x exchange) render(limit int, relevance func(string) float64) string {
+const (
+	arrow = " → "
+	colon = ": "
+)
+
+// excerpts returns the exchange's turns with their texts cut, so that rendered they
+// have at most limit characters. Most of those go to the answer.
+func (x exchange) excerpts(limit int, relevance func(string) float64) []catalog.Record {
 	const shortestAnswer = 12 // "Done." adds nothing to its prompt
-	turns := x.turns()
-	if len(turns) == 2 && utf8.RuneCountInString(said(turns[1])) < shortestAnswer && len(said(turns[1])) < len(turns[0].Text)/2 {
+	chars, turns := utf8.RuneCountInString, x.turns()
+	if len(turns) == 2 && chars(said(turns[1])) < min(shortestAnswer, chars(turns[0].Text)/2) {
 		turns = turns[:1]
 	}
-	var line string
-	for i, turn := range turns {
-		line += cmp.Or(analyze.Clip(turn.Turn.Speaker, 20), string(turn.Turn.Role)) + ": "
-		room := limit - utf8.RuneCountInString(line)
-		if i < len(turns)-1 {
-			room = max(room/3, room-utf8.RuneCountInString(said(turns[1]))-len(" → assistant: "))
-			line += inject.Cut(said(turn), room, relevance) + " → "
-		} else {
-			line += inject.Cut(said(turn), room, relevance)
-		}
+	limit -= (len(turns) - 1) * chars(arrow)
+	for _, turn := range turns {
+		limit -= chars(speaker(turn) + colon)
 	}
-	return line
+	for i, turn := range turns {
+		room := limit
+		if i < len(turns)-1 {
+			room = max(limit/3, limit-chars(said(turns[1])))
+		}
+		turns[i].Text = inject.Cut(said(turn), room, relevance)
+		limit -= chars(turns[i].Text)
+	}
+	return turns
+}
+
+func render(excerpts []catalog.Record) string {
+	var parts []string
+	for _, turn := range excerpts {
+		parts = append(parts, speaker(turn)+colon+turn.Text)
+	}
+	return strings.Join(parts, arrow)
+}
+
+func speaker(turn catalog.Record) string {
+	return cmp.Or(analyze.Clip(turn.Turn.Speaker, 20), string(turn.Turn.Role))
 }
 
 // said is an item's words or, for a turn that has none, its work.

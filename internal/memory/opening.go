@@ -73,7 +73,7 @@ func (p *Project) addLastSession(r *Recollection, to audience) error {
 		}
 		if turns := x.turns(); len(turns) > 0 {
 			last := turns[len(turns)-1]
-			text := x.render(min(2*p.store.Config.Recall.MaxChars, lastSessionChars*2/3), nil)
+			text := render(x.excerpts(min(2*p.store.Config.Recall.MaxChars, lastSessionChars*2/3), nil))
 			if files := last.Turn.Files; len(files) > 0 {
 				text += " (files: " + inject.Cut(strings.Join(files, ", "), lastSessionChars/6, nil) + ")"
 			}

@@ -7,7 +7,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/capture"
 	"github.com/remora/remora/internal/catalog"
 	"github.com/remora/remora/internal/index"
@@ -167,11 +166,16 @@ func (r *recaller) choose(matches []match) error {
 		if err != nil {
 			return err
 		}
-		if why := r.objection(m, x, claims); why != "" {
+		if why := r.objection(m, x); why != "" {
 			r.reject(m, why)
 			continue
 		}
-		r.inject(m, x.render(budget.MaxChars, r.query.Relevance), x.turns()...)
+		excerpts := x.excerpts(budget.MaxChars, r.query.Relevance)
+		if at := slices.IndexFunc(claims, func(c claim) bool { return c.overtakes(excerpts) }); at >= 0 {
+			r.reject(m, "overtaken by "+claims[at].from.ID)
+			continue
+		}
+		r.inject(m, render(excerpts), x.turns()...)
 	}
 	return nil
 }
@@ -184,15 +188,14 @@ func (r *recaller) inject(m match, text string, records ...catalog.Record) {
 }
 
 // objection says why a past exchange that matches well should still not be injected, or "".
-func (r *recaller) objection(m match, x exchange, claims []claim) string {
+func (r *recaller) objection(m match, x exchange) string {
 	// An answer this short to a prompt that became a note is only an acknowledgement.
 	const acknowledgement = 200
 	turn := m.Record.Turn
 	if turn.Session == r.to.id && !turn.Time.Before(r.to.Compacted) {
 		return "said in this session"
 	}
-	if r.to.Holds(m.Record.Digest) || slices.Contains(r.digests, m.Record.Digest) ||
-		x.answer != nil && x.prompt != nil && r.shown(x.prompt.Digest) && r.shown(x.answer.Digest) {
+	if r.to.Holds(m.Record.Digest) || slices.Contains(r.digests, m.Record.Digest) {
 		return "already shown"
 	}
 	switch retired, noted := r.retired(x); {
@@ -205,16 +208,7 @@ func (r *recaller) objection(m match, x exchange, claims []claim) string {
 	case !r.query.Informs(x.text()):
 		return "it says no more than the prompt"
 	}
-	for _, c := range claims {
-		if c.overtakes(x) {
-			return "overtaken by " + c.from.ID
-		}
-	}
 	return ""
-}
-
-func (r *recaller) shown(digest int64) bool {
-	return r.to.Holds(digest) || slices.Contains(r.digests, digest)
 }
 
 // claim is something that a matching note or prompt states.
@@ -224,8 +218,10 @@ type claim struct {
 }
 
 func claimsOf(matches []match) (claims []claim) {
+	const most = 5
 	for _, m := range matches {
 		switch r := m.Record; {
+		case len(claims) >= most:
 		case r.Note != nil:
 			claims = append(claims, claim{capture.Statement{Text: r.Text, Revises: len(r.Note.Supersedes) > 0}, r})
 		case r.Lead && r.Turn.Host != "":
@@ -237,10 +233,10 @@ func claimsOf(matches []match) (claims []claim) {
 	return claims
 }
 
-// overtakes reports whether the claim gives a newer value for something that an exchange states.
-func (c claim) overtakes(x exchange) bool {
-	return slices.ContainsFunc(x.turns(), func(turn catalog.Record) bool {
+// overtakes reports whether the claim gives a newer value for something that the excerpts state.
+func (c claim) overtakes(excerpts []catalog.Record) bool {
+	return slices.ContainsFunc(excerpts, func(turn catalog.Record) bool {
 		newer := c.from.Time > turn.Time || c.from.Time == turn.Time && (c.from.Note != nil || c.from.Doc > turn.Doc)
-		return newer && capture.Compare(c.Statement, analyze.Clip(turn.Text, 1000)) == capture.Replaces
+		return newer && capture.Compare(c.Statement, turn.Text) == capture.Replaces
 	})
 }

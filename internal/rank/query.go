@@ -126,6 +126,11 @@ func (q *Query) Dated() bool { return !q.During.To.IsZero() }
 
 // Relevance scores a short text by the query's terms that it holds. Search must have run.
 func (q *Query) Relevance(text string) float64 {
+	// Stemming is slow, and most sentences lack even the start of any term.
+	lower := strings.ToLower(text)
+	if !slices.ContainsFunc(q.terms, func(t term) bool { return strings.Contains(lower, t.Term[:min(len(t.Term), max(3, len(t.Term)-1))]) }) {
+		return 0
+	}
 	var held termSet
 	var score float64
 	q.analyzer.Each(text, func(token analyze.Token) {
@@ -141,8 +146,8 @@ func (q *Query) Relevance(text string) float64 {
 // or two other telling terms, that the query lacks.
 func (q *Query) Informs(text string) bool {
 	var added string
-	for _, sentence := range analyze.Sentences(text) {
-		for _, term := range analyze.Terms(sentence) {
+	for piece := range strings.FieldsSeq(text) {
+		for _, term := range analyze.Terms(piece) {
 			if q.find(term) >= 0 || routine()[term] || term == added {
 				continue
 			}

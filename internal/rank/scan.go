@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -16,12 +17,12 @@ var (
 	// An answer seldom repeats the words of its question.
 	neighbourShare = [...]float64{knob("n1", 0.4), knob("n2", 0.7), 1, knob("n3", 0.45), knob("n4", 0.25)}
 
-	sessionShare      = knob("ses", 0.6)
+	sessionShare      = knob("ses", 0.8)
 	sessionSaturation = knob("sk", 1.5)
-	sessionLength     = knob("sb", 0.5)
 
-	noteFactor    = knob("note", 2.5)
-	promptFactor  = knob("lead", 1.1)
+	noteFactor = knob("note", 2.5)
+	// What the user chose to say tells more than the many words of an answer.
+	answerShare   = knob("ans", 0.6)
 	dateFactor    = knob("date", 2)
 	delayedFactor = knob("delayed", 1.5)
 	subjectFactor = knob("spk", 1.4)
@@ -58,6 +59,9 @@ type scan struct {
 	touched               []int
 	best                  []Candidate
 	floor                 float64
+	// A group is visited only for a leading term. The others together add at most trailing, which is under the floor.
+	leading  []int
+	trailing float64
 }
 
 // slot gathers the score of one position in the current group.
@@ -66,15 +70,14 @@ type slot struct {
 	// latest is the most that the term being added has given so far.
 	latest    float64
 	own, near termSet
-	lead      bool
 }
 
 func (s *scan) run() []Candidate {
 	s.prepare()
 	for {
 		group := index.GroupID(math.MaxInt64)
-		for _, list := range s.lists {
-			if len(list) > 0 {
+		for _, at := range s.leading {
+			if list := s.lists[at]; len(list) > 0 {
 				group = min(group, list[0].Doc().Group())
 			}
 		}
@@ -113,9 +116,36 @@ func (s *scan) prepare() {
 	}
 	weight := s.meaningWeight()
 	s.weights, s.groupWeights = append(s.weights, weight), append(s.groupWeights, weight*meaningSession)
+	for at, list := range s.lists {
+		if len(list) > 0 {
+			s.leading = append(s.leading, at)
+		}
+	}
+	slices.SortFunc(s.leading, func(a, b int) int { return cmp.Compare(s.most(a), s.most(b)) })
+}
+
+// most bounds what one term can add to a score.
+func (s *scan) most(term int) float64 {
+	factor, own := subjectFactor, saturation+1
+	if len(s.subjects) == 0 {
+		factor = 1
+	}
+	if s.query.Dated() {
+		factor *= dateFactor
+	}
+	if s.isMeaning(term) {
+		own = meaningScale
+	}
+	if s.shelf == index.Notes {
+		return factor * noteFactor * s.weights[term] * own
+	}
+	return factor * (s.weights[term]*own + sessionShare*s.groupWeights[term]*(sessionSaturation+1))
 }
 
 func cutGroup(list []index.Posting, group index.GroupID) (part, rest []index.Posting) {
+	for len(list) > 0 && list[0] < index.NewPosting(group.Doc(0), 0) {
+		list = list[1:]
+	}
 	end := 0
 	for end < len(list) && list[end].Doc().Group() == group {
 		end++
@@ -133,12 +163,19 @@ func (s *scan) termScore(term int, p index.Posting) float64 {
 	if s.isMeaning(term) {
 		return count / index.MaxCount * meaningScale
 	}
-	return count * (saturation + 1) / (count + s.damping[p.LengthClass()])
+	score := count * (saturation + 1) / (count + s.damping[p.LengthClass()])
+	if s.shelf == index.Turns && !p.Lead() {
+		return score * answerShare
+	}
+	return score
 }
 
 func (s *scan) scoreGroup(group index.GroupID) {
 	var session, ceiling float64
 	for at, part := range s.parts {
+		if len(part) == 0 {
+			continue
+		}
 		var sum, most float64
 		for _, posting := range part {
 			score := s.termScore(at, posting)
@@ -160,7 +197,7 @@ func (s *scan) scoreGroup(group index.GroupID) {
 		shared.Parts.Session = sessionShare * session
 	}
 	// Most groups cannot reach the best so far, even if one item held all their terms.
-	if (ceiling+shared.Parts.Session)*shared.Score*promptFactor*subjectFactor < s.floor {
+	if (ceiling+shared.Parts.Session)*shared.Score*subjectFactor < s.floor {
 		return
 	}
 	for at, part := range s.parts {
@@ -199,7 +236,7 @@ func (s *scan) spread(term int, posting index.Posting) {
 	if own.own |= 1 << term; s.isMeaning(term) {
 		own.meaning = score
 	} else {
-		own.words, own.lead = own.words+score, posting.Lead()
+		own.words += score
 	}
 }
 
@@ -211,9 +248,6 @@ func (s *scan) offer(c Candidate, doc index.Doc, slot slot) {
 	}
 	c.cosine, c.measured = s.cosines[doc]
 	c.Score *= slot.total + c.Parts.Session
-	if slot.lead {
-		c.boost(&c.Parts.Prompt, promptFactor)
-	}
 	for _, subject := range s.subjects {
 		if at, _ := slices.BinarySearch(subject.list, index.NewPosting(doc, 0)); at < len(subject.list) && subject.list[at].Doc() == doc {
 			c.subject |= 1 << subject.term
@@ -233,5 +267,8 @@ func (s *scan) trim() {
 	if Sort(s.best); len(s.best) >= s.limit {
 		s.best = s.best[:s.limit]
 		s.floor = s.best[s.limit-1].Score
+	}
+	for len(s.leading) > 0 && s.trailing+s.most(s.leading[0]) < s.floor {
+		s.trailing, s.leading = s.trailing+s.most(s.leading[0]), s.leading[1:]
 	}
 }

@@ -43,7 +43,6 @@ type Parts struct {
 	Session    float64 `json:"session,omitempty"`
 	// Factors are named for what they reward.
 	Note    float64 `json:"note,omitempty"`
-	Prompt  float64 `json:"prompt,omitempty"`
 	Date    float64 `json:"date,omitempty"`
 	Subject float64 `json:"subject,omitempty"`
 	Phrase  float64 `json:"phrase,omitempty"`
@@ -55,7 +54,7 @@ func (p Parts) String() string {
 	for i, part := range []struct {
 		name  string
 		value float64
-	}{{"words", p.Words}, {"meaning", p.Meaning}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note}, {"prompt", p.Prompt},
+	}{{"words", p.Words}, {"meaning", p.Meaning}, {"neighbours", p.Neighbours}, {"session", p.Session}, {"note", p.Note},
 		{"date", p.Date}, {"subject", p.Subject}, {"phrase", p.Phrase}, {"recency", p.Recency}} {
 		switch text := fmt.Sprintf("%s %.2f", part.name, part.value); {
 		case part.value == 0:

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/remora/remora/internal/config"
+	"github.com/remora/remora/internal/embed"
+)
+
+func TestRecallByMeaning(t *testing.T) {
+	models, err := embed.Dir()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if os.Getenv("CI") == "" && errors.Is(embed.Verify(models, embed.DefaultModel), embed.ErrNotInstalled) {
+		t.Skip("the embedding model is not installed")
+	}
+	if err := embed.Install(t.Context(), models, config.Default().Embed.Model, nil); err != nil {
+		t.Fatal(err)
+	}
+	u := newUser(t)
+	u.env = append(u.env, "REMORA_MODELS="+models)
+	u.run("add", "we deploy with Compose")
+	u.run("add", "Invoices are emailed to customers on the first day of each month")
+	const chinese = "发票每个月什么时候发给客户？"
+	if out := u.run("recall", chinese); strings.Contains(out, "Invoices") {
+		t.Fatalf("meaning was used before init asked for it: %s", out)
+	}
+	u.run("init", "--no-hosts")
+	u.run("index")
+	for prompt, want := range map[string]string{
+		chinese: "Invoices", "怎么上线？": "Compose", "how does this get to production?": "Compose",
+		"rename the variable tmp to total": "Nothing would be injected",
+	} {
+		if out := u.run("recall", prompt); !strings.Contains(out, want) {
+			t.Errorf("%q recalled %s", prompt, out)
+		}
+	}
+}
+
+func TestModelFromFolderThenDamaged(t *testing.T) {
+	u := newUser(t)
+	u.env = append(u.env, "REMORA_MODELS="+filepath.Join(u.home, "models"))
+	u.run("add", "we deploy with Compose")
+	for _, toy := range []string{"toy-bert", "toy-xlmr"} {
+		folder, err := filepath.Abs("../../internal/embed/testdata/" + toy)
+		if err != nil {
+			t.Fatal(err)
+		}
+		u.run("config", "set", "embed.model", folder)
+		u.run("index")
+		if out := u.run("search", "we deploy with Compose", "--explain"); !strings.Contains(out, "alike in meaning") {
+			t.Errorf("%s made no vectors: %s", toy, out)
+		}
+	}
+	packed, _ := filepath.Glob(filepath.Join(u.home, "models", "*"))
+	for _, path := range packed {
+		if err := os.Truncate(path, 100); err != nil {
+			t.Fatal(err)
+		}
+	}
+	u.run("index")
+	if out := u.run("search", "compose") + u.run("doctor"); !strings.Contains(out, "we deploy") || !strings.Contains(out, "by words alone") {
+		t.Errorf("want the note, and doctor's warning; got %s", out)
+	}
+}
