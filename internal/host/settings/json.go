@@ -1,13 +1,9 @@
 package settings
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/tailscale/hujson"
 	"github.com/tidwall/gjson"
@@ -15,13 +11,33 @@ import (
 
 // JSON is a settings file. It is edited as a syntax tree, so its order, spacing and comments survive.
 type JSON struct {
-	Path string
-	// Comments is set where the host allows them, and trailing commas.
-	Comments bool
+	Path   string
+	Syntax Syntax
 }
 
 // File returns the file's path.
 func (j JSON) File() string { return j.Path }
+
+// Read returns the settings, or none if they cannot be read.
+func (j JSON) Read() gjson.Result {
+	f, _ := read(j.Path)
+	d, err := parse(f.text, j.Syntax)
+	if err != nil {
+		return gjson.Result{}
+	}
+	return standard(*d.root)
+}
+
+func (j JSON) edit(text string, change func(*document) (changed bool, err error)) (string, error) {
+	d, err := parse(text, j.Syntax)
+	if err != nil {
+		return text, err
+	}
+	if changed, err := change(d); !changed || err != nil {
+		return text, err
+	}
+	return string(d.root.Pack()), nil
+}
 
 // Element is an item of the list at a path of keys.
 type Element struct {
@@ -35,52 +51,49 @@ type Element struct {
 
 // Add replaces any older form of the item.
 func (e Element) Add(text string) (string, error) {
-	return e.edit(text, func(d *document) error {
+	return e.edit(text, func(d *document) (bool, error) {
 		value, err := d.reach(e.At, &hujson.Array{})
 		if err != nil {
-			return err
+			return false, err
 		}
-		list := value.Value.(*hujson.Array)
-		if slices.ContainsFunc(list.Elements, func(item hujson.Value) bool { return equal(item, e.Value) }) {
-			return errUnchanged
+		list, wanted := value.Value.(*hujson.Array), asJSON(e.Value)
+		if slices.ContainsFunc(list.Elements, func(item hujson.Value) bool { return holds(standard(item), wanted) }) {
+			return false, nil
 		}
 		e.drop(list)
 		item, err := d.format(e.Value, len(e.At)+1)
-		item.BeforeExtra = d.newline(len(e.At) + 1)
-		if len(list.Elements) == 0 {
-			list.AfterExtra = append(bytes.TrimSpace(list.AfterExtra), d.newline(len(e.At))...)
-		}
+		item.BeforeExtra = d.makeRoom(&list.AfterExtra, len(list.Elements), len(e.At))
 		list.Elements = append(list.Elements, item)
-		return err
+		return true, err
 	})
 }
 
 // Remove also removes the lists and objects that are then empty.
 func (e Element) Remove(text string) (string, error) {
-	return e.edit(text, func(d *document) error {
+	return e.edit(text, func(d *document) (bool, error) {
 		value := d.find(e.At)
 		if value == nil || value.Value.Kind() != '[' || !e.drop(value.Value.(*hujson.Array)) {
-			return errUnchanged
+			return false, nil
 		}
 		d.prune(e.At)
-		return nil
+		return true, nil
 	})
 }
 
 func (e Element) drop(list *hujson.Array) (dropped bool) {
-	ours := func(item hujson.Value) bool {
-		is := e.Ours(gjson.ParseBytes(standard(item)))
+	ours := func(item *hujson.Value) bool {
+		is := e.Ours(standard(*item))
 		dropped = dropped || is
 		return is
 	}
-	list.Elements = slices.DeleteFunc(list.Elements, func(item hujson.Value) bool {
+	deleteElements(list, func(item *hujson.Value) bool {
 		if e.Inner == "" {
 			return ours(item)
 		}
-		if value := member(&item, e.Inner); value != nil && value.Value.Kind() == '[' {
+		if value := member(item, e.Inner); value != nil && value.Value.Kind() == '[' {
 			inner := value.Value.(*hujson.Array)
 			before := len(inner.Elements)
-			inner.Elements = slices.DeleteFunc(inner.Elements, ours)
+			deleteElements(inner, ours)
 			return before > 0 && len(inner.Elements) == 0
 		}
 		return false
@@ -95,74 +108,93 @@ type Member struct {
 	Value any
 }
 
-// Add sets the value.
+// Add sets the value. An object keeps the keys that the user has added to it.
 func (m Member) Add(text string) (string, error) {
-	return m.edit(text, func(d *document) error {
-		if value := d.find(m.At); value != nil && equal(*value, m.Value) {
-			return errUnchanged
-		}
-		formatted, err := d.format(m.Value, len(m.At))
-		if err != nil {
-			return err
-		}
-		value, err := d.reach(m.At, formatted.Value)
-		if err == nil {
-			value.Value = formatted.Value
-		}
-		return err
-	})
+	return m.edit(text, func(d *document) (bool, error) { return d.set(m.At, asJSON(m.Value)) })
 }
 
 // Remove also removes the objects that are then empty.
 func (m Member) Remove(text string) (string, error) {
-	return m.edit(text, func(d *document) error {
+	return m.edit(text, func(d *document) (bool, error) {
 		value := d.find(m.At)
-		if value == nil {
-			return errUnchanged
+		if value != nil {
+			value.Value = &hujson.Object{}
+			d.prune(m.At)
 		}
-		value.Value = &hujson.Object{}
-		d.prune(m.At)
-		return nil
+		return value != nil, nil
 	})
 }
 
-var errUnchanged = errors.New("nothing to do")
-
-func (j JSON) edit(text string, change func(*document) error) (string, error) {
-	source := text
-	if strings.TrimSpace(text) == "" {
-		source = "{}\n"
-	}
-	root, err := hujson.Parse([]byte(source))
+func (d *document) set(path []string, wanted gjson.Result) (changed bool, err error) {
+	found := d.find(path)
 	switch {
-	case err != nil:
-		return text, fmt.Errorf("it is not JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
-	case !j.Comments && !root.IsStandard():
-		return text, errors.New("it is not JSON (it has a comment or a trailing comma)")
-	case root.Value.Kind() != '{':
-		return text, errors.New("it is not a JSON object")
+	case found != nil && holds(standard(*found), wanted):
+		return false, nil
+	case found != nil && found.Value.Kind() == '{' && wanted.IsObject():
+		for key, value := range wanted.ForEach {
+			if _, err := d.set(append(slices.Clip(path), key.Str), value); err != nil {
+				return false, err
+			}
+		}
+		return true, nil
 	}
-	d := document{root: &root, indent: "  "}
-	if members := root.Value.(*hujson.Object).Members; len(members) > 0 {
-		if before := members[0].Name.BeforeExtra; bytes.ContainsRune(before, '\n') {
-			d.indent = string(before[bytes.LastIndexByte(before, '\n')+1:])
+	formatted, err := d.format(json.RawMessage(wanted.Raw), len(path))
+	if err != nil {
+		return false, err
+	}
+	if found == nil {
+		_, err = d.reach(path, formatted.Value)
+	} else {
+		found.Value = formatted.Value
+	}
+	return true, err
+}
+
+// Default is a Member that the file needs, whoever's settings it holds.
+type Default Member
+
+// Add leaves any value that is there.
+func (m Default) Add(text string) (string, error) {
+	return m.edit(text, func(d *document) (bool, error) {
+		if d.find(m.At) != nil {
+			return false, nil
+		}
+		return d.set(m.At, asJSON(m.Value))
+	})
+}
+
+// Remove leaves it for the settings that came since. If none did, the Editor's record takes it out.
+func (m Default) Remove(text string) (string, error) { return text, nil }
+
+func standard(value hujson.Value) gjson.Result {
+	value = value.Clone()
+	for inner := range value.All() {
+		if literal, ok := inner.Value.(hujson.Literal); ok {
+			inner.Value = standardLiteral(literal)
 		}
 	}
-	if err := change(&d); errors.Is(err, errUnchanged) {
-		return text, nil
-	} else if err != nil {
-		return text, err
-	}
-	return string(root.Pack()), nil
-}
-
-func standard(value hujson.Value) []byte {
-	value = value.Clone()
 	value.Minimize()
-	return value.Pack()
+	return gjson.ParseBytes(value.Pack())
 }
 
-func equal(found hujson.Value, wanted any) bool {
-	data, err := json.Marshal(wanted)
-	return err == nil && reflect.DeepEqual(gjson.ParseBytes(standard(found)).Value(), gjson.ParseBytes(data).Value())
+func asJSON(value any) gjson.Result {
+	formatted, _ := new(document).format(value, 0) // what cannot be JSON matches nothing
+	return gjson.ParseBytes(formatted.Pack())
+}
+
+// holds reports whether found is wanted, or is so but for further keys in its objects.
+func holds(found, wanted gjson.Result) bool {
+	switch {
+	case wanted.IsArray():
+		return found.IsArray() && slices.EqualFunc(found.Array(), wanted.Array(), holds)
+	case wanted.IsObject() && found.IsObject():
+		members := found.Map()
+		for key, value := range wanted.ForEach {
+			if !holds(members[key.Str], value) {
+				return false
+			}
+		}
+		return true
+	}
+	return reflect.DeepEqual(found.Value(), wanted.Value())
 }

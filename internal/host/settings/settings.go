@@ -2,15 +2,8 @@
 package settings
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"github.com/remora/remora/internal/disk"
-	"github.com/remora/remora/internal/ident"
+	"slices"
 )
 
 // Part is one thing that Remora adds to a file. Both methods take the file's text,
@@ -31,39 +24,7 @@ const (
 	Present
 )
 
-const maxFileBytes = 64 << 20
-
-type change struct {
-	path, before, after string
-}
-
-// plan works out every file's new text before any is written, so that one that does not parse stops them all.
-func plan(parts []Part, edit func(Part, string) (string, error)) ([]change, error) {
-	var changes []change
-	for _, part := range parts {
-		if len(changes) == 0 || changes[len(changes)-1].path != part.File() {
-			text, err := disk.ReadText(part.File(), maxFileBytes)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return nil, err
-			}
-			changes = append(changes, change{part.File(), text, text})
-		}
-		c := &changes[len(changes)-1]
-		var err error
-		if c.after, err = edit(part, c.after); err != nil {
-			return nil, fmt.Errorf("%s was left alone: %w; correct it and try again", c.path, err)
-		}
-	}
-	var real []change
-	for _, c := range changes {
-		if c.after != c.before {
-			real = append(real, c)
-		}
-	}
-	return real, nil
-}
-
-// Check reports whether parts, whose files must be grouped, are in place.
+// Check reports whether parts are in place.
 func Check(parts []Part) (Status, error) {
 	missing, err := plan(parts, Part.Add)
 	if err != nil || len(missing) == 0 {
@@ -76,50 +37,57 @@ func Check(parts []Part) (Status, error) {
 	return Outdated, err
 }
 
-// Editor changes files. It remembers in Records which of them it created, so that those can go again.
-type Editor struct {
-	Records string
+// change is a file, its parts, and its text once they are added or removed.
+type change struct {
+	file
+	parts []Part
+	after string
 }
 
-func (e Editor) record(path string) string {
-	return filepath.Join(e.Records, ident.Derive(20, path))
-}
+type edit func(Part, string) (string, error)
 
-// Add puts parts in place and returns the files that changed.
-func (e Editor) Add(parts []Part) (changed []string, err error) {
-	changes, err := plan(parts, Part.Add)
-	for _, c := range changes {
-		for path := c.path; !disk.Exists(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
-			if err := disk.Write(e.record(path), nil); err != nil {
-				return changed, err
-			}
+// plan works out every file's new text before any is written, so that one that does not parse stops them all.
+func plan(parts []Part, edit edit) ([]change, error) {
+	var changes []change
+	for _, part := range parts {
+		at := slices.IndexFunc(changes, func(c change) bool { return c.path == part.File() })
+		if at < 0 {
+			at, changes = len(changes), append(changes, change{file: file{path: part.File()}})
 		}
-		if err := disk.Write(c.path, []byte(c.after)); err != nil {
-			return changed, err
-		}
-		changed = append(changed, c.path)
+		changes[at].parts = append(changes[at].parts, part)
 	}
-	return changed, err
-}
-
-// Remove takes parts out and returns the files that changed.
-func (e Editor) Remove(parts []Part) (changed []string, err error) {
-	changes, err := plan(parts, Part.Remove)
-	for _, c := range changes {
-		changed = append(changed, c.path)
-		left := strings.Join(strings.Fields(c.after), "")
-		if left != "" && left != "{}" || !disk.Exists(e.record(c.path)) {
-			if err := disk.Write(c.path, []byte(c.after)); err != nil {
-				return changed, err
-			}
-			continue
+	for i := range changes {
+		c := &changes[i]
+		var err error
+		if c.file, err = read(c.path); err != nil {
+			return nil, err
 		}
-		// A folder goes only if it is empty by now.
-		for path := c.path; disk.Exists(e.record(path)) && os.Remove(path) == nil; path = filepath.Dir(path) {
-			if err := disk.Remove(e.record(path)); err != nil {
-				return changed, err
-			}
+		if c.after, err = c.apply(edit, c.text); err != nil {
+			return nil, fmt.Errorf("%s was left alone: %w; correct it and try again", c.path, err)
 		}
 	}
-	return changed, err
+	return slices.DeleteFunc(changes, func(c change) bool { return c.after == c.text }), nil
 }
+
+func (c change) apply(edit edit, text string) (_ string, err error) {
+	for _, part := range c.parts {
+		if text, err = edit(part, text); err != nil {
+			return "", err
+		}
+	}
+	return text, nil
+}
+
+// Whole is a file that is Remora's alone.
+type Whole struct {
+	Path, Text string
+}
+
+// File returns the file's path.
+func (w Whole) File() string { return w.Path }
+
+// Add replaces whatever the file holds.
+func (w Whole) Add(string) (string, error) { return w.Text, nil }
+
+// Remove leaves nothing, and so the file goes.
+func (w Whole) Remove(string) (string, error) { return "", nil }
