@@ -2,6 +2,7 @@
 package history
 
 import (
+	"strings"
 	"time"
 
 	"github.com/remora/remora/internal/ident"
@@ -43,5 +44,5 @@ func NewKey(parts ...string) string {
 
 // Source names the turn as a note's front matter does.
 func (t Turn) Source() string {
-	return t.Host + "/" + t.Session + "#" + t.ID
+	return strings.TrimSuffix(t.Host+"/"+t.Session+"#"+t.ID, "#")
 }

@@ -26,6 +26,8 @@ type Live struct {
 	Session string
 	// Dir is the agent's working folder, and Transcript its file, if it has one.
 	Dir, Transcript string
+	// Shared says that Transcript holds other sessions too.
+	Shared bool
 }
 
 // Reply is memory's answer to one moment of a conversation.
@@ -70,7 +72,7 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 		if kept, err = l.capture(ctx, prompt); errors.Is(err, disk.ErrBusy) {
 			p.store.wake() // the worker captures it from the message
 		} else {
-			failure = errors.Join(failure, err)
+			failure = errors.Join(failure, err, l.tieHeard(prompt, kept))
 		}
 	}
 	for _, c := range kept {
@@ -129,6 +131,11 @@ func (l Live) Compact() error {
 	return l.audience().Compact()
 }
 
+// Forget records that the context has lost what was shown, but not what was said.
+func (l Live) Forget() error {
+	return l.audience().Forget()
+}
+
 // Rest has the worker store what was said, up to the agent's last answer. ended closes the session.
 func (l Live) Rest(answer history.Turn, ended bool) error {
 	if !l.recorded() {
@@ -139,11 +146,11 @@ func (l Live) Rest(answer history.Turn, ended bool) error {
 	return l.post(state.Message{Rested: true, Ended: ended}, answer)
 }
 
-// post leaves out a turn that has no key, since its copy in the transcript could not be told from it.
+// post leaves a turn that has no key to the transcript, if there is one.
 func (l Live) post(m state.Message, turn history.Turn) error {
 	store := l.Project.store
-	m.Project, m.Transcript = l.Project.Name, l.Transcript
-	if turn, ok := store.storable(turn); ok && turn.Key != "" && store.Config.Capture.History {
+	m.Project, m.Transcript, m.Shared = l.Project.Name, l.Transcript, l.Shared
+	if turn, ok := store.storable(turn); ok && (turn.Key != "" || l.Transcript == "" && turn.Host != "") && store.Config.Capture.History {
 		m.Turn = &turn
 	}
 	return store.State.Post(m)

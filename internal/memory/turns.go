@@ -12,6 +12,10 @@ import (
 // They must be storable.
 func (p *Project) keep(ctx context.Context, turns []history.Turn) (fresh []history.Turn, err error) {
 	err = p.write(ctx, func() error {
+		turns, err := p.reconcile(turns)
+		if err != nil {
+			return err
+		}
 		keys := make([]string, len(turns))
 		for i, turn := range turns {
 			keys[i] = turn.Key

@@ -105,7 +105,7 @@ func (s *Store) receive(ctx context.Context, m state.Message) error {
 		// The transcript goes first: its copy of an answer has the commands and files too.
 		// If it cannot be read, it is still watched, and readWatched reports why.
 		if m.Rested {
-			_ = p.readLive(ctx, m.Transcript)
+			_ = p.readLive(ctx, m)
 		}
 	}
 	if m.Turn == nil {
@@ -126,7 +126,7 @@ func (s *Store) readWatched(ctx context.Context, quietFor time.Duration) error {
 		if err == nil && (m.Ended || time.Since(info.ModTime()) >= quietFor) {
 			p, err := s.named(m.Project)
 			if err == nil {
-				err = p.readLive(ctx, m.Transcript)
+				err = p.readLive(ctx, m)
 			}
 			errs = append(errs, err)
 		}
@@ -138,10 +138,10 @@ func (s *Store) readWatched(ctx context.Context, quietFor time.Duration) error {
 	return errors.Join(errs...)
 }
 
-func (p *Project) readLive(ctx context.Context, path string) error {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+func (p *Project) readLive(ctx context.Context, m state.Message) error {
+	if info, err := os.Stat(m.Transcript); err != nil || !info.Mode().IsRegular() {
 		return nil //nolint:nilerr // A host writes no transcript until something is said, or ever if told not to.
 	}
-	_, err := Import{Into: p, Only: true, live: true}.Run(ctx, []string{path})
+	_, err := Import{Into: p, Only: !m.Shared, live: true}.Run(ctx, []string{m.Transcript})
 	return err
 }

@@ -51,8 +51,13 @@ func (s *Session) Show(digests ...int64) error {
 
 // Compact records that the context has lost all that was shown.
 func (s *Session) Compact() error {
-	clear(s.shown)
 	s.Compacted = time.Now().UTC()
+	return s.Forget()
+}
+
+// Forget is Compact for a context that still has the conversation itself.
+func (s *Session) Forget() error {
+	clear(s.shown)
 	return put(s.path, sessionLine{Compacted: s.Compacted})
 }
 

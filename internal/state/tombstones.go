@@ -20,6 +20,8 @@ type Tombstone struct {
 type Origin struct {
 	Turn string `json:"turn"`
 	Note string `json:"note"`
+	// Provisional says that Turn only stands in for a key that was not yet known. TurnsOf leaves it out.
+	Provisional bool `json:"provisional,omitempty"`
 }
 
 // Marks is what must not come back, and where notes came from.
@@ -67,7 +69,9 @@ func (m *Marks) Load() error {
 	}
 	for _, origin := range origins {
 		m.notes[origin.Turn] = append(m.notes[origin.Turn], origin.Note)
-		m.turns[origin.Note] = append(m.turns[origin.Note], origin.Turn)
+		if !origin.Provisional {
+			m.turns[origin.Note] = append(m.turns[origin.Note], origin.Turn)
+		}
 	}
 	return nil
 }
