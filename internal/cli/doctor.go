@@ -64,6 +64,11 @@ func checkHost(h host.Host, env host.Env) memory.Finding {
 		finding.Status, finding.Detail = memory.Problem, "hooks call "+env.Remora[0]+", which is gone"
 	default:
 		finding.Status, finding.Detail, finding.Fix = memory.Fine, "hooks are attached", ""
+		if h.Obstacle != nil {
+			if cause, fix := h.Obstacle(env); cause != "" {
+				finding.Status, finding.Detail, finding.Fix = memory.Warning, "hooks are attached, but "+cause, fix
+			}
+		}
 	}
 	return finding
 }

@@ -19,17 +19,12 @@ import (
 
 // hosts lists the agents that Remora attaches to.
 func hosts() []host.Host {
-	return []host.Host{claude.Host()}
+	return []host.Host{claude.Host(), codex.Host(), gemini.Host(), cursor.Host(), openclaw.Host()}
 }
 
 // archives lists all whose conversations can be imported. claude-mem comes after the agents that it copied from.
 func archives() []host.Host {
-	return append(hosts(),
-		host.Host{Title: "Codex", Transcripts: codex.Transcripts(), TranscriptPaths: codex.TranscriptPaths},
-		host.Host{Title: "Gemini CLI", Transcripts: gemini.Transcripts(), TranscriptPaths: gemini.TranscriptPaths},
-		host.Host{Title: "Cursor", Transcripts: cursor.Transcripts(), TranscriptPaths: cursor.TranscriptPaths},
-		host.Host{Title: "OpenClaw", Transcripts: openclaw.Transcripts(), TranscriptPaths: openclaw.TranscriptPaths},
-		host.Host{Title: "claude-mem", Transcripts: claudemem.Transcripts(), TranscriptPaths: claudemem.TranscriptPaths})
+	return append(hosts(), host.Host{Title: "claude-mem", Transcripts: claudemem.Transcripts(), TranscriptPaths: claudemem.TranscriptPaths})
 }
 
 func formats() []transcript.Format {

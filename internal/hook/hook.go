@@ -13,6 +13,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 )
@@ -71,7 +74,7 @@ func (c Call) work(event host.Event) string {
 		moment = "session start"
 	case host.Tool:
 		moment = "tool"
-	case host.Stop, host.Compacting, host.End:
+	case host.Stop, host.Compacting, host.Cut, host.End:
 		moment = "stop"
 	case host.Other, host.Prompt:
 	}
@@ -105,6 +108,7 @@ func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- host.Even
 	}()
 	// One value is enough: a host may never close the pipe.
 	var payload json.RawMessage
+	in = transform.NewReader(in, unicode.BOMOverride(transform.Nop)) // PowerShell adds a mark to what it pipes
 	if err := json.NewDecoder(io.LimitReader(in, maxPayloadBytes)).Decode(&payload); err != nil {
 		return outcome{err: fmt.Errorf("the payload is not JSON of up to %d MiB: %w", maxPayloadBytes>>20, err)}
 	}
@@ -131,14 +135,21 @@ func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error
 	if err != nil {
 		return memory.Reply{}, err
 	}
-	live := memory.Live{Project: project, Host: c.Host.Name, Session: event.Session, Dir: dir, Transcript: event.Transcript}
+	live := memory.Live{Project: project, Host: c.Host.Name, Session: event.Session, Dir: dir, Transcript: event.Transcript, Shared: c.Host.SharedTranscript}
 	switch event.Moment {
 	case host.Compacted:
 		if err := live.Compact(); err != nil {
 			return memory.Reply{}, err
 		}
 		return live.Begin(ctx, false)
+	case host.Cut:
+		return memory.Reply{}, errors.Join(live.Compact(), live.Rest(event.Turn, false))
 	case host.Start, host.Resume:
+		if c.Host.Forgetful {
+			if err := live.Forget(); err != nil {
+				return memory.Reply{}, err
+			}
+		}
 		return live.Begin(ctx, event.Moment == host.Start)
 	case host.Prompt:
 		return live.Prompt(ctx, event.Turn)

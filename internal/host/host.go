@@ -3,6 +3,8 @@ package host
 
 import (
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/kballard/go-shellquote"
 
@@ -21,13 +23,19 @@ type Host struct {
 	// Parts are what attaching adds to its settings. Advice is what the user must then do by hand, if anything.
 	Parts  func(Env) []settings.Part
 	Advice string
+	// Obstacle, if set, names what in its settings keeps attached hooks from running, and how to remove it.
+	Obstacle func(Env) (cause, fix string)
 
 	// Decode reads a hook's payload. Encode writes the answer to it, and may give nothing.
 	Decode func(payload []byte) (Event, error)
 	Encode func(Event, Output) any
+	// Forgetful says that what a hook adds to the context lasts for one turn only.
+	Forgetful bool
 
 	Transcripts     transcript.Format
 	TranscriptPaths func(home string, getenv func(string) string) []string
+	// SharedTranscript says that the transcript of a hook's session holds other sessions too.
+	SharedTranscript bool
 }
 
 // Env is the machine that a host runs on.
@@ -50,6 +58,27 @@ func (e Env) Command(command ...string) string {
 	return shellquote.Join(e.Args(command...)...)
 }
 
+// PowerShellCommand is Command for a host that uses PowerShell on Windows, where a quoted path alone is only a string.
+func (e Env) PowerShellCommand(command ...string) string {
+	if runtime.GOOS != "windows" {
+		return e.Command(command...)
+	}
+	line := "&"
+	for _, arg := range e.Args(command...) {
+		if strings.Trim(arg, "-abcdefghijklmnopqrstuvwxyz") != "" {
+			arg = "'" + strings.ReplaceAll(arg, "'", "''") + "'"
+		}
+		line += " " + arg
+	}
+	return line
+}
+
+// Server returns the entry by which hosts start Remora's MCP server.
+func (e Env) Server() map[string]any {
+	args := e.Args("mcp")
+	return map[string]any{"command": args[0], "args": args[1:]}
+}
+
 // Moment is a point in a conversation at which a host calls a hook.
 type Moment int
 
@@ -64,6 +93,8 @@ const (
 	// Compacting comes before the context is cut down, and Compacted after.
 	Compacting
 	Compacted
+	// Cut stands for both, in a host that takes no context afterwards.
+	Cut
 	End
 )
 

@@ -55,7 +55,7 @@ func NestedOutput(event Event, out Output) any {
 // StartMoment reads the source of a SessionStart event.
 func StartMoment(source string) Moment {
 	switch source {
-	case "resume":
+	case "resume", "fork":
 		return Resume
 	case "compact":
 		return Compacted

@@ -1,0 +1,103 @@
+package cursor
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/transcript"
+)
+
+// Host describes Cursor.
+func Host() host.Host {
+	return host.Host{
+		Name: transcriptHost, Title: "Cursor", Program: "cursor", Dir: dir, Parts: parts,
+		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+	}
+}
+
+func dir(env host.Env) string { return filepath.Join(env.Home, ".cursor") }
+
+const promptEvent = "beforeSubmitPrompt"
+
+func parts(env host.Env) []settings.Part {
+	hooks := settings.JSON{Path: filepath.Join(dir(env), "hooks.json"), Syntax: settings.Commented}
+	handler := host.Handler{Command: env.PowerShellCommand("hook", transcriptHost), Timeout: 5}
+	all := []settings.Part{settings.Default{JSON: hooks, At: []string{"version"}, Value: 1}}
+	for _, event := range []string{"sessionStart", promptEvent, "postToolUse", "afterAgentResponse", "stop", "preCompact", "sessionEnd"} {
+		all = append(all, settings.Element{JSON: hooks, At: []string{"hooks", event}, Value: handler, Ours: handler.Recognise})
+	}
+	servers := settings.JSON{Path: filepath.Join(dir(env), "mcp.json"), Syntax: settings.Commented}
+	return append(all, settings.Member{JSON: servers, At: []string{"mcpServers", "remora"}, Value: env.Server()})
+}
+
+type payload struct {
+	Event      string          `json:"hook_event_name"`
+	Session    string          `json:"conversation_id"`
+	Transcript string          `json:"transcript_path"`
+	Roots      []string        `json:"workspace_roots"`
+	Prompt     string          `json:"prompt"`
+	Answer     string          `json:"text"`
+	Tool       string          `json:"tool_name"`
+	ToolInput  json.RawMessage `json:"tool_input"`
+}
+
+func decode(data []byte) (host.Event, error) {
+	var p payload
+	if err := json.Unmarshal(data, &p); err != nil {
+		return host.Event{}, err
+	}
+	event := host.Event{Name: p.Event, Session: p.Session, Transcript: p.Transcript}
+	if len(p.Roots) > 0 {
+		event.Dir = localPath(p.Roots[0])
+	}
+	switch p.Event {
+	case "sessionStart":
+		event.Moment = host.Start
+	case promptEvent:
+		if turn := transcript.PromptTurn(transcriptHost, p.Session, "", p.Prompt); turn.Text != "" {
+			event.Moment, event.Turn = host.Prompt, turn
+		}
+	case "postToolUse":
+		input := gjson.ParseBytes(p.ToolInput)
+		if file := cmp.Or(input.Get("file_path").Str, input.Get("path").Str); file != "" && !strings.HasPrefix(p.Tool, "MCP:") {
+			event.Moment, event.Files = host.Tool, []string{file}
+		}
+	case "afterAgentResponse":
+		if p.Transcript == "" { // otherwise it is read from there, at stop
+			event.Moment, event.Turn = host.Stop, transcript.AnswerTurn(transcriptHost, p.Session, "", p.Answer)
+		}
+	case "stop":
+		event.Moment = host.Stop
+	case "preCompact":
+		event.Moment = host.Cut
+	case "sessionEnd":
+		event.Moment = host.End
+	}
+	return event, nil
+}
+
+// localPath undoes the "/c:/src" in which Cursor names a workspace on Windows.
+func localPath(root string) string {
+	if rest := strings.TrimPrefix(root, "/"); filepath.VolumeName(rest) != "" {
+		return filepath.Clean(rest)
+	}
+	return root
+}
+
+// encode has no place for a receipt: Cursor shows a hook's message only when it blocks the prompt.
+func encode(event host.Event, out host.Output) any {
+	answer := map[string]any{}
+	if event.Name == promptEvent {
+		answer["continue"] = true
+	}
+	if out.Context != "" {
+		answer["additional_context"] = out.Context
+	}
+	return answer
+}

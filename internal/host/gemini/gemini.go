@@ -1,0 +1,93 @@
+package gemini
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/transcript"
+)
+
+// Host describes the Gemini CLI.
+func Host() host.Host {
+	return host.Host{
+		Name: transcriptHost, Title: "Gemini CLI", Program: "gemini", Dir: dir, Parts: parts, Obstacle: obstacle,
+		Advice: "It runs hooks only in folders that you have told it to trust.",
+		Decode: decode, Encode: host.NestedOutput, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+	}
+}
+
+func dir(env host.Env) string {
+	return filepath.Join(cmp.Or(env.Getenv("GEMINI_CLI_HOME"), env.Home), ".gemini")
+}
+
+func file(env host.Env) settings.JSON {
+	return settings.JSON{Path: filepath.Join(dir(env), "settings.json"), Syntax: settings.Commented}
+}
+
+func parts(env host.Env) []settings.Part {
+	const milliseconds = 5000
+	hook := func(event, matcher string) settings.Part {
+		return host.NestedHook(file(env), event, matcher, host.Handler{Command: env.PowerShellCommand("hook", transcriptHost), Timeout: milliseconds})
+	}
+	return []settings.Part{
+		hook("SessionStart", ""), hook("BeforeAgent", ""), hook("AfterTool", "^(read_file|replace|write_file)$"), hook("AfterAgent", ""), hook("SessionEnd", ""),
+		// The "auto" kind fires before every request, whether or not anything is then compressed.
+		hook("PreCompress", "manual"),
+		settings.Member{JSON: file(env), At: []string{"mcpServers", "remora"}, Value: env.Server()},
+	}
+}
+
+func obstacle(env host.Env) (cause, fix string) {
+	if file(env).Read().Get("hooksConfig.enabled").Type == gjson.False {
+		return "the Gemini CLI's hooks are turned off", "set hooksConfig.enabled to true in " + file(env).Path
+	}
+	return "", ""
+}
+
+type payload struct {
+	Event      string `json:"hook_event_name"`
+	Session    string `json:"session_id"`
+	Transcript string `json:"transcript_path"`
+	Dir        string `json:"cwd"`
+	Source     string `json:"source"`
+	Trigger    string `json:"trigger"`
+	Prompt     string `json:"prompt"`
+	Answer     string `json:"prompt_response"`
+	ToolInput  struct {
+		File string `json:"file_path"`
+	} `json:"tool_input"`
+}
+
+func decode(data []byte) (host.Event, error) {
+	var p payload
+	if err := json.Unmarshal(data, &p); err != nil {
+		return host.Event{}, err
+	}
+	event := host.Event{Name: p.Event, Session: p.Session, Dir: p.Dir, Transcript: p.Transcript}
+	switch p.Event {
+	case "SessionStart":
+		event.Moment = host.StartMoment(p.Source)
+	case "BeforeAgent":
+		if text := CleanPrompt(p.Prompt); text != "" {
+			event.Moment, event.Turn = host.Prompt, transcript.PromptTurn(transcriptHost, p.Session, "", text)
+		}
+	case "AfterTool":
+		if p.ToolInput.File != "" {
+			event.Moment, event.Files = host.Tool, []string{p.ToolInput.File}
+		}
+	case "AfterAgent":
+		event.Moment, event.Turn = host.Stop, transcript.AnswerTurn(transcriptHost, p.Session, "", p.Answer)
+	case "PreCompress":
+		if p.Trigger == "manual" {
+			event.Moment = host.Cut
+		}
+	case "SessionEnd":
+		event.Moment = host.End
+	}
+	return event, nil
+}

@@ -1,0 +1,81 @@
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/transcript"
+)
+
+// payload is what plugin/index.js sends.
+type payload struct {
+	Event      string `json:"event"`
+	Prompt     string `json:"prompt"`
+	Agent      string `json:"agentId"`
+	Session    string `json:"sessionId"`
+	SessionKey string `json:"sessionKey"`
+	Dir        string `json:"workspaceDir"`
+	StateDir   string `json:"stateDir"`
+	Trigger    string `json:"trigger"`
+	Origin     string `json:"origin"`
+}
+
+func decode(data []byte) (host.Event, error) {
+	var p payload
+	if err := json.Unmarshal(data, &p); err != nil {
+		return host.Event{}, err
+	}
+	event := host.Event{Name: p.Event, Session: p.Session, Dir: p.Dir}
+	if p.Session == "" || p.Dir == "" || !p.isPrivate() {
+		return event, nil
+	}
+	event.Transcript = p.transcript()
+	switch p.Event {
+	case "start":
+		event.Moment = host.Start
+	case "resume":
+		event.Moment = host.Resume
+	case "prompt":
+		if text := CleanPrompt(p.Prompt); text != "" && p.isTyped() {
+			event.Moment, event.Turn = host.Prompt, transcript.PromptTurn(transcriptHost, p.Session, "", text)
+		}
+	case "agent_end":
+		event.Moment = host.Stop
+	case "after_compaction", "before_reset":
+		event.Moment = host.Cut
+	}
+	return event, nil
+}
+
+// isPrivate is false where people other than the user read the answers.
+func (p payload) isPrivate() bool {
+	return !strings.Contains(p.SessionKey, ":group:") && !strings.Contains(p.SessionKey, ":channel:")
+}
+
+// isTyped is false for heartbeats, cron jobs and the messages of other agents.
+func (p payload) isTyped() bool {
+	return cmp.Or(p.Trigger, "user") == "user" && cmp.Or(p.Origin, "external_user") == "external_user" && !strings.Contains(p.SessionKey, ":subagent:")
+}
+
+// transcript is the session's own file in the versions that keep an index of such files, and otherwise the agent's database.
+func (p payload) transcript() string {
+	agent := filepath.Join(p.StateDir, "agents", cmp.Or(p.Agent, "main"))
+	index, _ := os.ReadFile(filepath.Join(agent, "sessions", "sessions.json"))
+	if entry := gjson.GetBytes(index, gjson.Escape(p.SessionKey)); entry.Get("sessionId").Str == p.Session {
+		return filepath.Join(agent, "sessions", filepath.Base(cmp.Or(entry.Get("sessionFile").Str, p.Session+".jsonl")))
+	}
+	return filepath.Join(agent, "agent", "openclaw-agent.sqlite")
+}
+
+func encode(_ host.Event, out host.Output) any {
+	return struct {
+		Context string `json:"context,omitempty"`
+		Message string `json:"message,omitempty"`
+	}(out)
+}
