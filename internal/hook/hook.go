@@ -56,7 +56,7 @@ func (c Call) Run(in io.Reader, out io.Writer) {
 		memory.Report(c.Store.Home, c.work(event), result.err)
 	}
 	if event.Moment == host.Start {
-		result.Message = strings.TrimSpace(result.Message + "\n" + c.warning(result.err))
+		result.Message = lines(result.Message, c.warning(result.err))
 	}
 	if answer := c.Host.Encode(event, result.Output); answer != nil {
 		encoder := json.NewEncoder(out)
@@ -145,17 +145,35 @@ func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error
 	case host.Cut:
 		return memory.Reply{}, errors.Join(live.Compact(), live.Rest(event.Turn, false))
 	case host.Start, host.Resume:
-		if c.Host.Forgetful {
-			if err := live.Forget(); err != nil {
-				return memory.Reply{}, err
-			}
-		}
-		return live.Begin(ctx, event.Moment == host.Start)
+		return c.begin(ctx, live, event.Moment == host.Start)
 	case host.Prompt:
-		return live.Prompt(ctx, event.Turn)
+		return c.prompt(ctx, live, event)
 	case host.Tool:
 		return live.Touch(ctx, event.Files)
 	default:
 		return memory.Reply{}, live.Rest(event.Turn, event.Moment == host.End)
 	}
 }
+
+func (c Call) begin(ctx context.Context, live memory.Live, fresh bool) (memory.Reply, error) {
+	if c.Host.OpensLate {
+		return memory.Reply{}, nil
+	}
+	if c.Host.Forgetful {
+		if err := live.Forget(); err != nil {
+			return memory.Reply{}, err
+		}
+	}
+	return live.Begin(ctx, fresh)
+}
+
+func (c Call) prompt(ctx context.Context, live memory.Live, event host.Event) (memory.Reply, error) {
+	if !c.Host.OpensLate {
+		return live.Prompt(ctx, event.Turn)
+	}
+	opening, failure := live.BeginLate(ctx)
+	reply, err := live.Prompt(ctx, event.Turn)
+	return memory.Reply{Context: lines(opening.Context, reply.Context), Receipt: lines(opening.Receipt, reply.Receipt)}, errors.Join(failure, err)
+}
+
+func lines(first, second string) string { return strings.TrimSpace(first + "\n" + second) }

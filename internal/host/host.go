@@ -31,6 +31,8 @@ type Host struct {
 	Encode func(Event, Output) any
 	// Forgetful says that what a hook adds to the context lasts for one turn only.
 	Forgetful bool
+	// OpensLate holds back what a session opens with until its next prompt.
+	OpensLate bool
 
 	Transcripts     transcript.Format
 	TranscriptPaths func(home string, getenv func(string) string) []string

@@ -104,3 +104,11 @@ func (s *Store) inherit(turns []history.Turn) (rest []history.Turn, err error) {
 	}
 	return rest, marks.Load()
 }
+
+// heed leaves out the turns that no hook has vouched for: a shared transcript has group chats too.
+func (im Import) heed(turns []history.Turn) []history.Turn {
+	if im.heeded == "" {
+		return turns
+	}
+	return slices.DeleteFunc(slices.Clone(turns), func(turn history.Turn) bool { return turn.Session != im.heeded })
+}

@@ -28,6 +28,8 @@ type Import struct {
 
 	// live is for a conversation in progress: capture is not limited to explicit requests, and history may be off.
 	live bool
+	// heeded, if set, is the one session that notes are captured from.
+	heeded string
 }
 
 // Imported counts what an import found.
@@ -232,7 +234,7 @@ func (im Import) store(ctx context.Context, entries []importEntry, homes map[[2]
 		if err != nil {
 			return err
 		}
-		notes, err := to.captureAll(ctx, fresh, im.live)
+		notes, err := to.captureAll(ctx, im.heed(fresh), im.live)
 		if err != nil {
 			return err
 		}

@@ -59,6 +59,18 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	return Reply{Context: r.Context, Receipt: receipt(nil, r)}, l.deliver(r, to)
 }
 
+// BeginLate is Begin for a door that opens a session with its prompts. After the first, it mostly has nothing to say.
+func (l Live) BeginLate(ctx context.Context) (Reply, error) {
+	to, opened := l.audience(), catalog.Digest("the opening of "+l.Session)
+	fresh := !to.Holds(opened) && to.Compacted.IsZero()
+	if fresh {
+		if err := to.Show(opened); err != nil {
+			return Reply{}, err
+		}
+	}
+	return l.Begin(ctx, fresh)
+}
+
 // Prompt keeps what a prompt states, and recalls what bears on it.
 func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	p, to := l.Project, l.audience()
@@ -149,7 +161,10 @@ func (l Live) Rest(answer history.Turn, ended bool) error {
 // post leaves a turn that has no key to the transcript, if there is one.
 func (l Live) post(m state.Message, turn history.Turn) error {
 	store := l.Project.store
-	m.Project, m.Transcript, m.Shared = l.Project.Name, l.Transcript, l.Shared
+	m.Project, m.Transcript = l.Project.Name, l.Transcript
+	if l.Shared {
+		m.Session = l.Session
+	}
 	if turn, ok := store.storable(turn); ok && (turn.Key != "" || l.Transcript == "" && turn.Host != "") && store.Config.Capture.History {
 		m.Turn = &turn
 	}

@@ -143,6 +143,6 @@ func (p *Project) readLive(ctx context.Context, m state.Message) error {
 	if info, err := os.Stat(m.Transcript); err != nil || !info.Mode().IsRegular() {
 		return nil //nolint:nilerr // A host writes no transcript until something is said, or ever if told not to.
 	}
-	_, err := Import{Into: p, Only: !m.Shared, live: true}.Run(ctx, []string{m.Transcript})
+	_, err := Import{Into: p, Only: m.Session == "", live: true, heeded: m.Session}.Run(ctx, []string{m.Transcript})
 	return err
 }

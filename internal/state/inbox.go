@@ -15,8 +15,8 @@ type Message struct {
 	Project string `json:"project"`
 	// Transcript is the host's file, if it has one.
 	Transcript string `json:"transcript,omitempty"`
-	// Shared says that the file holds the sessions of other projects too.
-	Shared bool `json:"shared,omitempty"`
+	// Session is set if the file holds other sessions too, which may be other projects' and other people's.
+	Session string `json:"session,omitempty"`
 	// Turn is what the hook heard, redacted. The transcript may not hold it yet.
 	Turn *history.Turn `json:"turn,omitempty"`
 	// Rested says that the agent has stopped, so its transcript holds whole exchanges.

@@ -13,10 +13,12 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
+const name = "cursor"
+
 // Host describes Cursor.
 func Host() host.Host {
 	return host.Host{
-		Name: transcriptHost, Title: "Cursor", Program: "cursor", Dir: dir, Parts: parts,
+		Name: name, Title: "Cursor", Program: "cursor", Dir: dir, Parts: parts,
 		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
 	}
 }
@@ -27,7 +29,7 @@ const promptEvent = "beforeSubmitPrompt"
 
 func parts(env host.Env) []settings.Part {
 	hooks := settings.JSON{Path: filepath.Join(dir(env), "hooks.json"), Syntax: settings.Commented}
-	handler := host.Handler{Command: env.PowerShellCommand("hook", transcriptHost), Timeout: 5}
+	handler := host.Handler{Command: env.PowerShellCommand("hook", name), Timeout: 5}
 	all := []settings.Part{settings.Default{JSON: hooks, At: []string{"version"}, Value: 1}}
 	for _, event := range []string{"sessionStart", promptEvent, "postToolUse", "afterAgentResponse", "stop", "preCompact", "sessionEnd"} {
 		all = append(all, settings.Element{JSON: hooks, At: []string{"hooks", event}, Value: handler, Ours: handler.Recognise})
@@ -60,7 +62,7 @@ func decode(data []byte) (host.Event, error) {
 	case "sessionStart":
 		event.Moment = host.Start
 	case promptEvent:
-		if turn := transcript.PromptTurn(transcriptHost, p.Session, "", p.Prompt); turn.Text != "" {
+		if turn := transcript.PromptTurn(name, p.Session, "", p.Prompt); turn.Text != "" {
 			event.Moment, event.Turn = host.Prompt, turn
 		}
 	case "postToolUse":
@@ -70,7 +72,7 @@ func decode(data []byte) (host.Event, error) {
 		}
 	case "afterAgentResponse":
 		if p.Transcript == "" { // otherwise it is read from there, at stop
-			event.Moment, event.Turn = host.Stop, transcript.AnswerTurn(transcriptHost, p.Session, "", p.Answer)
+			event.Moment, event.Turn = host.Stop, transcript.AnswerTurn(name, p.Session, "", p.Answer)
 		}
 	case "stop":
 		event.Moment = host.Stop

@@ -15,15 +15,12 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
-const (
-	transcriptHost    = "cursor"
-	transcriptsFolder = "agent-transcripts"
-)
+const transcriptsFolder = "agent-transcripts"
 
 // Transcripts is the format of Cursor's agent transcripts. They hold no ids, so an exchange is named
 // by the prompts up to it, which no hook is told.
 func Transcripts() transcript.Format {
-	return transcript.Lines{Name: transcriptHost, Recognise: isTranscriptLine, Start: startTranscript, Parse: parseTranscriptLine}
+	return transcript.Lines{Name: "cursor", Recognise: isTranscriptLine, Start: startTranscript, Parse: parseTranscriptLine}
 }
 
 // TranscriptPaths returns the existing folders where Cursor keeps conversations.

@@ -18,6 +18,8 @@ func Host() host.Host {
 		Name: transcriptHost, Title: "Gemini CLI", Program: "gemini", Dir: dir, Parts: parts, Obstacle: obstacle,
 		Advice: "It runs hooks only in folders that you have told it to trust.",
 		Decode: decode, Encode: host.NestedOutput, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		// Headless, SessionStart's context goes in front of the prompt, and a resumed session drops every message that begins so.
+		OpensLate: true,
 	}
 }
 

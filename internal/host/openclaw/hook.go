@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/transcript"
 )
@@ -67,8 +68,11 @@ func (p payload) isTyped() bool {
 func (p payload) transcript() string {
 	agent := filepath.Join(p.StateDir, "agents", cmp.Or(p.Agent, "main"))
 	index, _ := os.ReadFile(filepath.Join(agent, "sessions", "sessions.json"))
-	if entry := gjson.GetBytes(index, gjson.Escape(p.SessionKey)); entry.Get("sessionId").Str == p.Session {
-		return filepath.Join(agent, "sessions", filepath.Base(cmp.Or(entry.Get("sessionFile").Str, p.Session+".jsonl")))
+	name := gjson.GetBytes(index, gjson.Escape(p.SessionKey)+".sessionFile").Str
+	own := filepath.Join(agent, "sessions", filepath.Base(cmp.Or(name, p.Session+".jsonl")))
+	// Moving to the database takes the files away, but may leave their index.
+	if disk.Exists(own) {
+		return own
 	}
 	return filepath.Join(agent, "agent", "openclaw-agent.sqlite")
 }
