@@ -28,6 +28,7 @@ func TestScripts(t *testing.T) {
 		Setup:               scratchHome,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"field": fieldCommand, "hook": hookCommand, "say": sayCommand, "stored": storedCommand,
+			"database": databaseCommand,
 		},
 	})
 }
