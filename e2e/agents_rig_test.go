@@ -14,14 +14,14 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// node runs a client with the Node that the tests were started with. OpenClaw needs version 24.
+// node runs a script with the Node that the tests were started with. OpenClaw needs version 24.
 func (r *rig) node(script string, args ...string) string {
 	r.Helper()
 	node, err := exec.LookPath("node")
 	if err != nil {
 		r.Fatal(err)
 	}
-	return r.run(node, append([]string{r.client(script)}, args...)...)
+	return r.run(node, append([]string{script}, args...)...)
 }
 
 func (r *rig) read(name string) string {
@@ -169,7 +169,7 @@ func (r *rig) gemini(url string) agent {
 			if resume {
 				args = append(args, "--resume", "latest")
 			}
-			r.node("@google/gemini-cli/bundle/gemini.js", args...)
+			r.node(r.client("@google/gemini-cli/bundle/gemini.js"), args...)
 		},
 		work: []step{{tool: "read_file", input: fields{"file_path": "README.md"}}, {tool: "run_shell_command", input: fields{"command": "git status"}}},
 		tool: func(name string, input fields) step { return step{tool: "mcp_remora_" + name, input: input} },
@@ -191,7 +191,7 @@ func (r *rig) openclaw(url string) agent {
 	return agent{
 		settings: ".openclaw/openclaw.json",
 		say: func(prompt string, _ bool) {
-			r.node("openclaw/openclaw.mjs", "agent", "--local", "--agent", "main", "--message", prompt)
+			r.node(r.client("openclaw/openclaw.mjs"), "agent", "--local", "--agent", "main", "--message", prompt)
 		},
 		work: []step{{tool: "read", input: fields{"path": "README.md"}}, {tool: "exec", input: fields{"command": "git status"}}},
 		tool: func(name string, input fields) step {

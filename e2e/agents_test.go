@@ -85,3 +85,25 @@ func shareMemory(t *testing.T, name string, setUp func(*rig, string) agent) {
 		t.Errorf("uninstall left:\n%s", left)
 	}
 }
+
+// The plugin alone, under a stand-in for OpenClaw.
+func TestOpenClawPluginOutlivesRemora(t *testing.T) {
+	r := newRig(t)
+	r.remora("install", "openclaw")
+	r.remora("add", "Answer in British English", "--pin")
+	r.write("shop/turn.mjs", `
+		import plugin from "../.openclaw/extensions/remora/index.js";
+		const handlers = {};
+		plugin.register({ pluginConfig: { command: process.argv.slice(2) }, logger: console,
+			runtime: { state: { resolveStateDir: () => "." } }, on: (name, handler) => (handlers[name] = handler) });
+		const context = { sessionId: "one", workspaceDir: process.cwd() };
+		console.log(JSON.stringify(await handlers.before_prompt_build({ prompt: "long ".repeat(50000), messages: [] }, context)));`)
+	if out := r.node("turn.mjs", r.program, "hook", "openclaw"); !strings.Contains(out, `{"appendSystemContext":"[MEMORY]`) {
+		t.Errorf("got %q", out)
+	}
+	for _, broken := range []string{"missing", "true", "false"} {
+		if out := r.node("turn.mjs", broken); out != "{}\n" {
+			t.Errorf("with %s for a program, got %q", broken, out)
+		}
+	}
+}

@@ -3,20 +3,14 @@ package codex
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/host/settings"
 	"github.com/remora/remora/internal/transcript"
 )
-
-const approve = "start codex, type /hooks and approve Remora's"
 
 // Host describes the Codex CLI.
 func Host() host.Host {
@@ -44,28 +38,13 @@ func parts(env host.Env) (all []settings.Part) {
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "Stop", "SubagentStop", "SessionEnd"} {
 		all = append(all, host.NestedHook(hooks, event, "", handler(env)))
 	}
-	return append(all,
+	all = append(all,
 		host.NestedHook(hooks, "PostToolUse", "apply_patch", handler(env)),
 		settings.Table{TOML: config, At: []string{"mcp_servers", "remora"}, Values: env.Server()})
-}
-
-// obstacle looks for the approval of the prompt hook, which Codex files under its place in hooks.json.
-func obstacle(env host.Env) (cause, fix string) {
-	hooks, config := files(env)
-	values := config.Read()
-	if values.Get("features.hooks").Type == gjson.False {
-		return "Codex's hooks are turned off", "remove `hooks = false` from [features] in " + config.Path
+	for _, a := range approvals(env) {
+		all = append(all, settings.Residue{Part: settings.Table{TOML: config, At: []string{"hooks", "state", a.name}}})
 	}
-	group := slices.IndexFunc(hooks.Read().Get("hooks.UserPromptSubmit").Array(), func(group gjson.Result) bool {
-		return handler(env).Recognise(group.Get("hooks.0"))
-	})
-	for name, state := range values.Get("hooks.state").ForEach {
-		path, ours := strings.CutSuffix(name.Str, fmt.Sprintf(":user_prompt_submit:%d:0", group))
-		if ours && disk.RealPath(path) == disk.RealPath(hooks.Path) && state.Get("trusted_hash").Exists() && state.Get("enabled").Type != gjson.False {
-			return "", ""
-		}
-	}
-	return "not approved", approve
+	return all
 }
 
 type payload struct {

@@ -49,7 +49,7 @@ type Element struct {
 	Inner string
 }
 
-// Add replaces any older form of the item.
+// Add replaces any older form of the item, in its place.
 func (e Element) Add(text string) (string, error) {
 	return e.edit(text, func(d *document) (bool, error) {
 		value, err := d.reach(e.At, &hujson.Array{})
@@ -60,8 +60,14 @@ func (e Element) Add(text string) (string, error) {
 		if slices.ContainsFunc(list.Elements, func(item hujson.Value) bool { return holds(standard(item), wanted) }) {
 			return false, nil
 		}
-		e.drop(list)
 		item, err := d.format(e.Value, len(e.At)+1)
+		if at := slices.IndexFunc(list.Elements, e.allOurs); at >= 0 {
+			list.Elements[at].Value = hujson.Literal("null") // kept out of drop's way
+			e.drop(list)
+			list.Elements[at].Value = item.Value
+			return true, err
+		}
+		e.drop(list)
 		item.BeforeExtra = d.makeRoom(&list.AfterExtra, len(list.Elements), len(e.At))
 		list.Elements = append(list.Elements, item)
 		return true, err
@@ -78,6 +84,11 @@ func (e Element) Remove(text string) (string, error) {
 		d.prune(e.At)
 		return true, nil
 	})
+}
+
+func (e Element) allOurs(item hujson.Value) bool {
+	alone := &hujson.Array{Elements: []hujson.Value{item.Clone()}}
+	return e.drop(alone) && len(alone.Elements) == 0
 }
 
 func (e Element) drop(list *hujson.Array) (dropped bool) {

@@ -91,3 +91,9 @@ func (w Whole) Add(string) (string, error) { return w.Text, nil }
 
 // Remove leaves nothing, and so the file goes.
 func (w Whole) Remove(string) (string, error) { return "", nil }
+
+// Residue is a part that the host writes because of Remora.
+type Residue struct{ Part }
+
+// Add leaves that to the host.
+func (Residue) Add(text string) (string, error) { return text, nil }

@@ -27,7 +27,7 @@ func (t TOML) Read() gjson.Result {
 	return asJSON(values)
 }
 
-// Table is the table at a path of bare keys.
+// Table is the table at a path of keys, which for Add must need no quotes.
 type Table struct {
 	TOML
 	At     []string
@@ -62,13 +62,20 @@ func (t Table) Add(text string) (string, error) {
 	return t.verified(text, edited, values, true)
 }
 
-// Remove takes out the table and those below it.
+// Remove takes out the table, those below it, and those above that are then empty.
 func (t Table) Remove(text string) (string, error) {
 	values, err := parseTOML(text)
 	if err != nil || !t.in(values).Exists() {
 		return text, err
 	}
-	return t.verified(text, without(text, t.covers), values, false)
+	edited := without(text, t.covers)
+	for above := t; len(above.At) > 1; {
+		above.At = above.At[:len(above.At)-1]
+		if !slices.ContainsFunc(statements(edited), func(s statement) bool { return above.covers(s) && len(s.path) > len(above.At) }) {
+			edited = without(edited, above.covers)
+		}
+	}
+	return t.verified(text, edited, values, false)
 }
 
 func (t Table) covers(s statement) bool {

@@ -1,0 +1,52 @@
+package codex
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/host"
+)
+
+const approve = "start codex and trust Remora's hooks when it asks, or in /hooks"
+
+// approval is what Codex has noted about one of Remora's hooks, in a table of hooks.state.
+type approval struct {
+	name  string
+	state gjson.Result
+}
+
+// approvals finds them by their names, which give a hook's place: /path/hooks.json:session_start:0:0.
+func approvals(env host.Env) (found []approval) {
+	hooks, config := files(env)
+	var places []string
+	for event, groups := range hooks.Read().Get("hooks").ForEach {
+		for i, group := range groups.Array() {
+			if at := slices.IndexFunc(group.Get("hooks").Array(), handler(env).Recognise); at >= 0 {
+				places = append(places, fmt.Sprintf("%s:%d:%d", strings.ToLower(event.Str), i, at))
+			}
+		}
+	}
+	for name, state := range config.Read().Get("hooks.state").ForEach {
+		dir, place, _ := strings.Cut(name.Str, "hooks.json:")
+		if slices.Contains(places, strings.ReplaceAll(place, "_", "")) && disk.RealPath(dir+"hooks.json") == disk.RealPath(hooks.Path) {
+			found = append(found, approval{name.Str, state})
+		}
+	}
+	return found
+}
+
+func obstacle(env host.Env) (cause, fix string) {
+	if _, config := files(env); config.Read().Get("features.hooks").Type == gjson.False {
+		return "Codex's hooks are turned off", "remove `hooks = false` from [features] in " + config.Path
+	}
+	if !slices.ContainsFunc(approvals(env), func(a approval) bool {
+		return strings.Contains(a.name, ":user_prompt_submit:") && a.state.Get("trusted_hash").Exists() && a.state.Get("enabled").Type != gjson.False
+	}) {
+		return "not approved", approve
+	}
+	return "", ""
+}
