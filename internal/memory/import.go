@@ -229,7 +229,7 @@ func (im Import) store(ctx context.Context, entries []importEntry, homes map[[2]
 		if err == nil && (!im.live || to.Project.store.Config.Capture.History) {
 			fresh, err = to.keep(ctx, fresh)
 		} else if err == nil {
-			fresh, err = to.Project.store.inherit(fresh)
+			fresh, err = to.store.inherit(fresh)
 		}
 		if err != nil {
 			return err

@@ -81,5 +81,5 @@ func encode(_ host.Event, out host.Output) any {
 	return struct {
 		Context string `json:"context,omitempty"`
 		Message string `json:"message,omitempty"`
-	}(out)
+	}{out.Context, out.Message}
 }
