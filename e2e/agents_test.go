@@ -48,9 +48,12 @@ func shareMemory(t *testing.T, name string, setUp func(*rig, string) agent) {
 		expect(model.heard(), "make docs")
 	}
 
-	model.play(step{text: "记下了。"})
+	model.play(other.tool("search", fields{"query": "prefix", "in": []string{"notes"}}), step{text: "记下了。"})
 	other.say("请记住：发票服务监听 7443 端口", true)
 	expect(model.heard(), "British English")
+	if !strings.Contains(model.heard(), "note: Every endpoint") {
+		t.Error("the search tool did not find this project's note")
+	}
 	if !strings.Contains(model.heard(), "listing orders") {
 		t.Error("the resumed session has lost its first prompt")
 	}
