@@ -26,6 +26,8 @@ type Live struct {
 	Session string
 	// Dir is the agent's working folder, and Transcript its file, if it has one.
 	Dir, Transcript string
+	// Shared says that Transcript holds other sessions too.
+	Shared bool
 }
 
 // Reply is memory's answer to one moment of a conversation.
@@ -57,6 +59,18 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	return Reply{Context: r.Context, Receipt: receipt(nil, r)}, l.deliver(r, to)
 }
 
+// BeginLate is Begin for a door that opens a session with its prompts. After the first, it mostly has nothing to say.
+func (l Live) BeginLate(ctx context.Context) (Reply, error) {
+	to, opened := l.audience(), catalog.Digest("the opening of "+l.Session)
+	fresh := !to.Holds(opened) && to.Compacted.IsZero()
+	if fresh {
+		if err := to.Show(opened); err != nil {
+			return Reply{}, err
+		}
+	}
+	return l.Begin(ctx, fresh)
+}
+
 // Prompt keeps what a prompt states, and recalls what bears on it.
 func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	p, to := l.Project, l.audience()
@@ -70,7 +84,7 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 		if kept, err = l.capture(ctx, prompt); errors.Is(err, disk.ErrBusy) {
 			p.store.wake() // the worker captures it from the message
 		} else {
-			failure = errors.Join(failure, err)
+			failure = errors.Join(failure, err, l.tieHeard(prompt, kept))
 		}
 	}
 	for _, c := range kept {
@@ -129,6 +143,11 @@ func (l Live) Compact() error {
 	return l.audience().Compact()
 }
 
+// Forget records that the context has lost what was shown, but not what was said.
+func (l Live) Forget() error {
+	return l.audience().Forget()
+}
+
 // Rest has the worker store what was said, up to the agent's last answer. ended closes the session.
 func (l Live) Rest(answer history.Turn, ended bool) error {
 	if !l.recorded() {
@@ -139,11 +158,14 @@ func (l Live) Rest(answer history.Turn, ended bool) error {
 	return l.post(state.Message{Rested: true, Ended: ended}, answer)
 }
 
-// post leaves out a turn that has no key, since its copy in the transcript could not be told from it.
+// post leaves a turn that has no key to the transcript, if there is one.
 func (l Live) post(m state.Message, turn history.Turn) error {
 	store := l.Project.store
 	m.Project, m.Transcript = l.Project.Name, l.Transcript
-	if turn, ok := store.storable(turn); ok && turn.Key != "" && store.Config.Capture.History {
+	if l.Shared {
+		m.Session = l.Session
+	}
+	if turn, ok := store.storable(turn); ok && (turn.Key != "" || l.Transcript == "" && turn.Host != "") && store.Config.Capture.History {
 		m.Turn = &turn
 	}
 	return store.State.Post(m)
