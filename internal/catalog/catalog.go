@@ -6,14 +6,17 @@ import (
 	"errors"
 	"os"
 
+	"github.com/remora/remora/internal/document"
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/note"
 )
 
-// Source is a folder whose files go on one shelf.
+// Source is a folder whose files go on one shelf, or a single file.
 type Source struct {
 	Path  string
 	Shelf index.Shelf
+	// Except holds the paths below it that are left out.
+	Except []string
 }
 
 // Changes is what a refresh learned about notes.
@@ -28,6 +31,11 @@ type Catalog struct {
 	// Path is the index's file.
 	Path    string
 	Sources []Source
+	// Followed returns the sources of documents, which another process may change at any time.
+	Followed func() ([]Source, error)
+	Filter   document.Filter
+	// Revisions grows with each refresh, until its reader empties it.
+	Revisions Revisions
 	// Lock excludes other writers. It must let its holder take it again.
 	Lock func(context.Context) (unlock func(), err error)
 	// Changed is called with the lock held.
@@ -36,6 +44,9 @@ type Catalog struct {
 	ix     *index.Index
 	opened os.FileInfo
 	files  map[string]*os.File
+	// documents holds those loaded since the last refresh, and nil for those that were outdated.
+	documents map[string]*document.Document
+	outdated  []index.File
 }
 
 // Index returns the index that the last Refresh opened.
@@ -114,7 +125,7 @@ func (c *Catalog) closeFiles() {
 	for _, file := range c.files {
 		_ = file.Close()
 	}
-	c.files = nil
+	c.files, c.documents = nil, nil
 }
 
 // ErrOutdated means that an item's file no longer holds what was indexed.

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -24,7 +25,10 @@ type listed struct {
 
 type listing struct {
 	index.Folder
-	files []listed
+	source Source
+	files  []listed
+	// closed says why subfolders of documents could not be listed.
+	closed []error
 }
 
 func folderStamp(path string) disk.Stamp {
@@ -36,48 +40,69 @@ func folderStamp(path string) disk.Stamp {
 }
 
 // list finds a source's files, in its subfolders too.
-func list(source Source) (listing, error) {
+func (c *Catalog) list(source Source) (listing, error) {
+	if source.Shelf == index.Documents {
+		return list(source, c.Filter.Version)
+	}
+	return list(source, "")
+}
+
+// list makes every file look changed when the rules that it is read by have.
+func list(source Source, rules string) (listing, error) {
 	// The folder is stamped first, so that a file that arrives meanwhile is seen next time.
-	found := listing{Folder: index.Folder{Stamp: folderStamp(source.Path)}}
-	if found.Stamp != absent {
-		if err := found.walk(source.Path, shelves[source.Shelf].holds); err != nil {
+	found := listing{source: source, Folder: index.Folder{Stamp: folderStamp(source.Path)}}
+	if info, err := os.Stat(source.Path); err == nil && info.Mode().IsRegular() && source.Shelf == index.Documents {
+		found.files = []listed{{source.Path, disk.StampOf(info), info.Size()}}
+	} else if found.Stamp != absent {
+		if err := found.walk(source.Path); err != nil {
 			return found, err
 		}
 	}
 	var sum uint64
-	for _, file := range found.files {
+	settled, salt := true, disk.Stamp(xxhash.Sum64String(rules)<<1)
+	for i := range found.files {
+		file := &found.files[i]
 		if file.stamp == disk.Unsettled {
-			return found, nil
+			settled = false
+			continue
 		}
+		file.stamp ^= salt
 		sum += (xxhash.Sum64String(file.path) | 1) * uint64(file.stamp)
 	}
-	found.Listing = disk.Stamp(sum<<1 | 1)
+	if settled {
+		found.Listing = disk.Stamp(sum<<1 | 1)
+	}
 	return found, nil
 }
 
-func (l *listing) walk(dir string, wanted func(name string) bool) error {
+func readDir(dir string) ([]fs.FileInfo, error) {
 	handle, err := os.Open(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer handle.Close()
-	entries, err := handle.Readdir(-1)
-	if err != nil {
+	return handle.Readdir(-1)
+}
+
+func (l *listing) walk(dir string) error {
+	entries, err := readDir(dir)
+	switch {
+	case err == nil || errors.Is(err, fs.ErrNotExist):
+	case shelves[l.source.Shelf].foreign:
+		l.closed = append(l.closed, err)
+	default:
 		return err
 	}
 	for _, info := range entries {
 		name := info.Name()
 		path := dir + string(filepath.Separator) + name
 		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules":
+		case strings.HasPrefix(name, ".") || name == "node_modules" || slices.Contains(l.source.Except, path):
 		case info.IsDir():
-			if err := l.walk(path, wanted); err != nil {
+			if err := l.walk(path); err != nil {
 				return err
 			}
-		case wanted(name):
+		case shelves[l.source.Shelf].holds(name):
 			if info.Mode()&fs.ModeSymlink != 0 {
 				info, _ = os.Stat(path)
 			}
@@ -91,7 +116,7 @@ func (l *listing) walk(dir string, wanted func(name string) bool) error {
 
 // Paths lists a source's files.
 func (s Source) Paths() ([]string, error) {
-	found, err := list(s)
+	found, err := list(s, "")
 	paths := make([]string, len(found.files))
 	for i, file := range found.files {
 		paths[i] = file.path

@@ -14,9 +14,10 @@ import (
 type Record struct {
 	index.Item
 	Text string
-	// Note or Turn is set, according to the item's shelf.
-	Note *note.Note
-	Turn *history.Turn
+	// Note, Turn or Section is set, according to the item's shelf.
+	Note    *note.Note
+	Turn    *history.Turn
+	Section *Section
 }
 
 // Load reads an item from its file. The error wraps ErrOutdated if the file has changed or gone.
@@ -29,6 +30,9 @@ func (c *Catalog) Load(item index.Item) (Record, error) {
 }
 
 func (c *Catalog) read(item index.Item) (Record, error) {
+	if item.Shelf == index.Documents {
+		return c.loadSection(item)
+	}
 	if item.Shelf == index.Notes {
 		record, err := c.LoadNote(item)
 		if err == nil && record.Digest != item.Digest {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/document"
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/note"
@@ -21,6 +22,8 @@ type Effort struct {
 	// Hurry skips what would take long, or wait long for another writer. Behind is called when it does.
 	Hurry  bool
 	Behind func()
+	// Progress, if set, is told how many of a source's files are up to date.
+	Progress func(done, total int64)
 }
 
 const (
@@ -37,17 +40,21 @@ type shelf struct {
 	update func(u *update, file index.File) error
 	// appended files grow without their folder's stamp changing, and only their tails are read.
 	appended bool
+	// foreign folders are the user's own: too large to list in a hurry, and not always open to Remora.
+	foreign bool
 }
 
 var shelves = [...]shelf{
-	index.Notes: {holds: note.IsFile, update: (*update).note},
-	index.Turns: {holds: history.IsFile, update: (*update).history, appended: true},
+	index.Notes:     {holds: note.IsFile, update: (*update).note},
+	index.Turns:     {holds: history.IsFile, update: (*update).history, appended: true},
+	index.Documents: {holds: document.IsFile, update: (*update).document, foreign: true},
 }
 
 // update is one transaction of a refresh.
 type update struct {
 	*index.Tx
 	Changes
+	catalog *Catalog
 }
 
 // Refresh brings the index up to date with the files. It takes the lock only if something changed.
@@ -60,13 +67,24 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 	if err != nil {
 		return err
 	}
-	for _, source := range c.Sources {
-		before := known[source.Path]
+	// Asked second, so that a folder which another process has just indexed is not taken for a dropped one.
+	followed, err := c.Followed()
+	if err := errors.Join(err, c.revisit(ctx, effort)); err != nil {
+		return err
+	}
+	for _, source := range slices.Concat(c.Sources, followed) {
+		before, indexed := known[source.Path]
 		delete(known, source.Path)
+		if effort.Hurry && shelves[source.Shelf].foreign {
+			if !indexed {
+				effort.Behind()
+			}
+			continue
+		}
 		if effort.Skim && !shelves[source.Shelf].appended && before.Stamp.Same(folderStamp(source.Path)) {
 			continue
 		}
-		now, err := list(source)
+		now, err := c.list(source)
 		if err != nil {
 			return err
 		}
@@ -113,7 +131,7 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 	if err := c.open(); err != nil {
 		return false, err
 	}
-	now, err := list(source)
+	now, err := c.list(source)
 	if err != nil {
 		return false, err
 	}
@@ -125,7 +143,11 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 	if len(due) == 0 && !done {
 		return false, nil
 	}
-	var u update
+	u := update{catalog: c}
+	if source.Shelf == index.Documents {
+		c.Revisions.Removed += len(gone)
+		c.Revisions.Unreadable = append(c.Revisions.Unreadable, now.closed...)
+	}
 	err = c.ix.Update(func(tx *index.Tx) error {
 		u.Tx = tx
 		for _, file := range gone {
@@ -149,6 +171,10 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 		}
 		return nil
 	})
+	if effort.Progress != nil && len(due) > 0 {
+		last := slices.IndexFunc(now.files, func(f listed) bool { return f.path == due[len(due)-1].Path })
+		effort.Progress(int64(last+1), int64(len(now.files)))
+	}
 	if err == nil && len(u.Written)+len(u.Removed) > 0 {
 		err = c.Changed(ctx, u.Changes)
 	}

@@ -98,6 +98,8 @@ func (a *app) showHit(hit memory.Hit, withProject bool) {
 	switch {
 	case hit.TurnHit != nil:
 		about = []string{day(hit.Time), speakerOf(hit), hit.Host}
+	case hit.DocumentHit != nil:
+		about = append(about, hit.Path)
 	case hit.NoteHit != nil && hit.Stale:
 		about = append(about, "stale")
 	case hit.NoteHit != nil && hit.Scope != memory.Personal:

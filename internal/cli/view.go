@@ -84,6 +84,9 @@ func (a *app) viewOne(ctx context.Context, project *memory.Project, id string, a
 	if err != nil {
 		return err
 	}
+	if found.Section != nil {
+		return a.showSection(found.AsHit())
+	}
 	if found.Turn != nil {
 		turns, err := found.Around(around)
 		return a.showTurns(turns, found.ID, err)

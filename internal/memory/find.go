@@ -25,6 +25,9 @@ type Found struct {
 
 // AsNote returns what was found as a note, or an error if it is something else.
 func (f Found) AsNote() (Note, error) {
+	if f.Section != nil {
+		return Note{}, errInDocument(f)
+	}
 	if f.Note == nil {
 		return Note{}, fmt.Errorf("%s is not a note", f.ID)
 	}

@@ -28,6 +28,9 @@ func (p *Project) Delete(ctx context.Context, ids, sessions []string) (Erased, e
 		if err != nil {
 			return erased, err
 		}
+		if found.Section != nil {
+			return erased, errInDocument(found)
+		}
 		doomed[found.Project] = append(doomed[found.Project], found.Item)
 	}
 	for _, session := range sessions {

@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,6 +25,11 @@ func (p *Project) opening(ctx context.Context, to audience, fresh bool) (r Recol
 			return err
 		}
 		p.addNotes(&r, to, items, "Pinned:", "pinned", inject.MaxChars-lastSessionChars)
+		if p.container {
+			if err := p.addProfile(&r, to); err != nil {
+				return err
+			}
+		}
 		if !fresh {
 			return nil
 		}
@@ -37,7 +41,7 @@ func (p *Project) opening(ctx context.Context, to audience, fresh bool) (r Recol
 // addNotes injects notes, newest first, until the block has limit characters. It reads
 // each as its file is now, since a hurried refresh misses edits made in place.
 func (p *Project) addNotes(r *Recollection, to audience, items []index.Item, heading, why string, limit int) {
-	slices.SortFunc(items, func(a, b index.Item) int { return cmp.Or(cmp.Compare(b.Time, a.Time), cmp.Compare(b.Doc, a.Doc)) })
+	newestFirst(items)
 	for _, item := range items {
 		record, err := p.catalog.LoadNote(item)
 		if err != nil || !inUse(record) || record.Text == "" || to.Holds(record.Digest) || slices.Contains(r.digests, record.Digest) {

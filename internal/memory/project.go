@@ -22,12 +22,18 @@ type Project struct {
 	folder  string
 	root    string
 	catalog *catalog.Catalog
+	// container means that it was asked for by name, and so opens a session with its profile.
+	container bool
 }
 
 // Project returns the project with the given name or, if that is empty, the one that dir belongs to.
 func (s *Store) Project(ctx context.Context, name, dir string) (*Project, error) {
 	if name != "" {
-		return s.named(name)
+		p, err := s.named(name)
+		if err == nil {
+			p.container = true
+		}
+		return p, err
 	}
 	checkout := project.Locate(dir)
 	var former string
@@ -87,8 +93,10 @@ func (s *Store) named(name string) (*Project, error) {
 			{Path: s.globalDir(), Shelf: index.Notes},
 			{Path: p.historyDir(), Shelf: index.Turns},
 		},
-		Lock:    s.lock,
-		Changed: p.notesChanged,
+		Followed: p.documentSources,
+		Filter:   s.documentFilter(),
+		Lock:     s.lock,
+		Changed:  p.notesChanged,
 	}
 	s.projects[name] = p
 	return p, nil
@@ -190,7 +198,7 @@ func (p *Project) absorb(ctx context.Context, name string) error {
 	if err := errors.Join(former.catalog.Close(), index.Remove(former.catalog.Path)); err != nil {
 		return err
 	}
-	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()))
+	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()), p.adoptDocuments(ctx, former))
 	_ = os.Remove(former.path("")) // only if nothing else is in it
 	return err
 }

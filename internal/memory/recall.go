@@ -102,7 +102,7 @@ func (p *Project) recall(ctx context.Context, prompt string, to audience, explai
 func (r *recaller) strongMatches() (matches []match, outdated bool, err error) {
 	r.Recollection = Recollection{Hits: []Hit{}}
 	limit := 2*r.store.Config.Recall.MaxItems + 10
-	candidates, err := rank.Search(r.catalog.Index(), r.query, rank.Scope{Shelves: []index.Shelf{index.Notes, index.Turns}, Limit: limit})
+	candidates, err := rank.Search(r.catalog.Index(), r.query, rank.Scope{Shelves: []index.Shelf{index.Notes, index.Turns, index.Documents}, Limit: limit})
 	if err != nil {
 		return nil, false, err
 	}
@@ -162,6 +162,12 @@ func (r *recaller) choose(matches []match) error {
 	for _, m := range turns {
 		if len(r.Hits) >= budget.MaxItems {
 			break
+		}
+		if m.Record.Section != nil {
+			if err := r.offerSection(m, claims); err != nil {
+				return err
+			}
+			continue
 		}
 		x, err := r.exchangeOf(m.Record)
 		if err != nil {
@@ -228,6 +234,8 @@ func claimsOf(matches []match) (claims []claim) {
 		switch r := m.Record; {
 		case r.Note != nil:
 			claims = append(claims, claim{capture.Statement{Text: r.Text, Revises: len(r.Note.Supersedes) > 0}, r})
+		case r.Section != nil:
+			claims = append(claims, sectionClaims(r)...)
 		case r.Lead && r.Turn.Host != "":
 			for _, statement := range capture.Find(r.Text, capture.Options{Auto: true}) {
 				claims = append(claims, claim{statement, r})

@@ -17,7 +17,7 @@ import (
 
 // Hit is something that was found.
 type Hit struct {
-	// Type is note or turn.
+	// Type is note, turn, document or remote.
 	Type    string    `json:"type"`
 	ID      string    `json:"id"`
 	Score   float64   `json:"score"`
@@ -29,6 +29,7 @@ type Hit struct {
 
 	*NoteHit
 	*TurnHit
+	*DocumentHit
 	Explain *Explanation `json:"explain,omitempty"`
 
 	excerpt func() string
@@ -80,6 +81,9 @@ func (p *Project) hit(r catalog.Record) Hit {
 		hit.Type, hit.Project, hit.Time, hit.Path, hit.Files = "note", n.Project, n.Created, n.Path, n.Files
 		hit.NoteHit = &NoteHit{Kind: n.Kind, Scope: n.Scope, Tags: n.Tags, Pinned: n.Pinned, Stale: n.Stale}
 		return hit
+	}
+	if r.Section != nil {
+		return sectionHit(hit, r)
 	}
 	t := r.Turn
 	hit.Type, hit.Time, hit.Files = "turn", t.Time, t.Files
@@ -199,7 +203,7 @@ func (p *Project) load(q *rank.Query, candidates []rank.Candidate) (matches []ma
 		}
 		record, err := p.catalog.Load(item)
 		if err != nil || !inUse(record) {
-			outdated = outdated || item.Shelf == index.Notes
+			outdated = outdated || item.Shelf != index.Turns
 			continue
 		}
 		refiner.Refine(&candidate, record.Text, time.Unix(record.Time, 0))

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/note"
@@ -18,6 +19,8 @@ type Stats struct {
 	Review     int    `json:"review"`
 	Sessions   int    `json:"sessions"`
 	Turns      int    `json:"turns"`
+	Documents  int    `json:"documents"`
+	Sections   int    `json:"sections"`
 	Recalls    int    `json:"recalls"`
 	Silences   int    `json:"silences"`
 	Captures   int    `json:"captures"`
@@ -38,7 +41,7 @@ func (p *Project) Stats(ctx context.Context) (Stats, error) {
 			sessions[group.Name], stats.Turns = true, stats.Turns+group.Items
 		}
 		stats.Sessions = len(sessions)
-		return err
+		return errors.Join(err, p.countDocuments(&stats))
 	})
 	if err != nil {
 		return stats, err
