@@ -17,6 +17,7 @@ type Config struct {
 	Capture  Capture            `json:"capture"`
 	Privacy  Privacy            `json:"privacy"`
 	Projects map[string]Project `json:"projects"`
+	Model    Model              `json:"model"`
 	Embed    Embed              `json:"embed"`
 }
 
@@ -31,6 +32,7 @@ type Capture struct {
 	Auto     bool     `json:"auto"`
 	Triggers []string `json:"triggers"`
 	History  bool     `json:"history"`
+	Distill  bool     `json:"distill"`
 }
 
 // Privacy says what is never kept, besides secrets.
@@ -70,6 +72,7 @@ func Default() Config {
 		Capture:  Capture{Auto: true, Triggers: []string{}, History: true},
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
 		Projects: map[string]Project{},
+		Model:    Model{Provider: None, DailyTokens: 1_000_000},
 		Embed:    Embed{Model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
 	}
 }
@@ -111,6 +114,7 @@ func parse(text string) (Config, error) {
 		between("recall.max_items", config.Recall.MaxItems, 0, 50),
 		between("recall.max_chars", config.Recall.MaxChars, 40, 5000),
 		oneOf("privacy.on_match", &config.Privacy.OnMatch, Skip, Redact, Review),
+		config.Model.check(),
 	)
 }
 
