@@ -30,7 +30,7 @@ type mark struct {
 
 func readDatabase(src *source, formats []Format, from Cursor, c *Conversation) (Cursor, error) {
 	log := logStamp(src.path)
-	pool, err := openReadOnly(src.path, log != stamp{})
+	pool, err := openReadOnly(src.path, log == stamp{} && src.usesLog())
 	if err != nil {
 		return Cursor{}, err
 	}
@@ -57,13 +57,21 @@ func readDatabase(src *source, formats []Format, from Cursor, c *Conversation) (
 	return Cursor{Log: &log, Tables: db.to}, err
 }
 
-func openReadOnly(path string, hasLog bool) (*sql.DB, error) {
+// usesLog reads the journal mode from a database's header. Without a log, only its lock shows that a write is under way.
+func (s *source) usesLog() bool {
+	const writeVersion, logged = 18, 2
+	var version [1]byte
+	_, err := s.file.ReadAt(version[:], writeVersion)
+	return err == nil && version[0] == logged
+}
+
+func openReadOnly(path string, idle bool) (*sql.DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
 	query := "mode=ro&_pragma=busy_timeout(2000)"
-	if !hasLog {
+	if idle {
 		// Even a read-only connection would leave a log and its index beside the file.
 		query += "&immutable=1"
 	}
