@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -33,7 +34,7 @@ type Revisions struct {
 	Unreadable []error
 }
 
-// document gives a file that it cannot read an Indexed of zero, and any other one more than zero.
+// document gives a file that it cannot read an Indexed of zero, and any other one more than it has sections.
 func (u *update) document(file index.File) error {
 	d, err := document.Read(file.Path, u.catalog.Filter)
 	switch revisions := &u.catalog.Revisions; {
@@ -51,7 +52,7 @@ func (u *update) document(file index.File) error {
 		revisions.Changed++
 	}
 	u.restart(&file)
-	file.Sum, file.Indexed = d.Sum, 1
+	file.Sum, file.Indexed = d.Sum, 1+int64(len(d.Sections))
 	u.PutFile(&file)
 	for sections := range slices.Chunk(d.Sections, index.GroupSize) {
 		group := u.NewGroup(file, index.Documents, "")
@@ -160,6 +161,13 @@ func (c *Catalog) Unreadable(source Source) ([]error, error) {
 		}
 	}
 	return found.closed, err
+}
+
+// Documents returns the files of a source that have any sections.
+func (c *Catalog) Documents(source Source) (map[string]index.File, error) {
+	files, err := c.ix.Files(source.Path)
+	maps.DeleteFunc(files, func(_ string, file index.File) bool { return file.Indexed <= 1 })
+	return files, err
 }
 
 // Forget drops what is known of a source, so that the next Refresh reads all of it.

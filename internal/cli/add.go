@@ -26,7 +26,7 @@ func (a *app) addCommand() *cobra.Command {
   remora add --global --pin "Answer in Chinese; write comments in English"
   remora add "The staging port is 6432" --supersedes 3fh8
   remora add "Regenerate after any change here" --file db/schema.sql`,
-		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) (err error) {
+		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, args []string) (err error) {
 			if draft.Text, err = a.textOf(args, draft.Text); err != nil {
 				return err
 			}
@@ -63,7 +63,7 @@ func (a *app) addCommand() *cobra.Command {
 	flags.BoolVar(&global, "global", false, "apply it to every project")
 	flags.StringSliceVar(&draft.Supersedes, "supersedes", nil, "retire the note with this `id`")
 	flags.StringArrayVar(&draft.Files, "file", nil, "a `path` that it is about; it is recalled when an agent opens that file")
-	return cmd
+	return a.withNamespace(cmd)
 }
 
 func (a *app) textOf(args []string, flag string) (string, error) {

@@ -40,6 +40,8 @@ type app struct {
 	project string
 	json    bool
 	store   *memory.Store
+	// namespace is what --sm-container says.
+	namespace string
 }
 
 // errReported ends a command that has already said what is wrong.
@@ -97,7 +99,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Set up", []*cobra.Command{a.initCommand(), a.installCommand(), a.uninstallCommand(), a.configCommand(), a.doctorCommand()}},
 		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand()}},
-		{"Documents and remotes", []*cobra.Command{a.ingestCommand()}},
+		{"Documents and remotes", []*cobra.Command{a.ingestCommand(), a.scribeCommand(), a.syncCommand()}},
 		{"Look after the store", []*cobra.Command{a.importCommand(), a.exportCommand(), a.indexCommand(), a.statsCommand(), a.logCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

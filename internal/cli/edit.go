@@ -27,7 +27,7 @@ func (a *app) editCommand() *cobra.Command {
 		Example:           "  remora edit 7kq2\n  EDITOR=\"code --wait\" remora edit 7kq2",
 		Args:              cobra.MatchAll(needs("the note to edit"), cobra.MaximumNArgs(1)),
 		ValidArgsFunction: a.completeNotes,
-		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) error {
+		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, args []string) error {
 			found, err := project.Find(ctx, args[0])
 			if err != nil {
 				return err
@@ -99,7 +99,7 @@ func (a *app) deleteCommand() *cobra.Command {
 		Long:              "Erase notes, turns or a whole conversation. A note takes with it the prompts that stated it.\nNo import or rebuild brings any of it back.",
 		Example:           "  remora delete 7kq2\n  remora delete --session 4c821ca1",
 		ValidArgsFunction: a.completeNotes,
-		RunE: a.inProject(func(ctx context.Context, project *memory.Project, ids []string) error {
+		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, ids []string) error {
 			if len(ids)+len(sessions) == 0 {
 				return errors.New("name a note or turn by its id, or a conversation with --session")
 			}

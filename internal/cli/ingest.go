@@ -24,7 +24,7 @@ func (a *app) ingestCommand() *cobra.Command {
 		Example: `  remora ingest --dir ~/vault
   remora ingest --dir ~/.openclaw/workspace --container main
   remora ingest --dir ~/vault --forget`,
-		RunE: a.inProject(func(ctx context.Context, project *memory.Project, args []string) error {
+		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, args []string) error {
 			paths := slices.DeleteFunc(append(args, dir, file), func(path string) bool { return path == "" })
 			if len(paths) != 1 {
 				return errors.New("name one folder with --dir, or one file with --file")
@@ -43,7 +43,7 @@ func (a *app) ingestCommand() *cobra.Command {
 	cmd.Flags().StringVar(&file, "file", "", "one `file`")
 	cmd.Flags().BoolVar(&force, "force", false, "read every file again, changed or not")
 	cmd.Flags().BoolVar(&forget, "forget", false, "take it out of memory, and stop following it")
-	return cmd
+	return a.withNamespace(cmd)
 }
 
 func (a *app) runIngest(ctx context.Context, project *memory.Project, path string, force bool) error {

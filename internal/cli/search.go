@@ -22,14 +22,15 @@ type searchOptions struct {
 	in          []string
 	since, now  string
 	allProjects bool
+	remote      bool
 }
 
 func (a *app) searchCommand() *cobra.Command {
 	var options searchOptions
 	cmd := &cobra.Command{
 		Use:   "search [QUERY]",
-		Short: "Find notes and past conversations",
-		Long:  "Find notes and past conversations, best first. A query is plain words in English or Chinese, never syntax.\nIt may name a time, such as \"last week\" or \"三天前\".",
+		Short: "Find notes, documents and past conversations",
+		Long:  "Find notes, documents and past conversations, best first. A query is plain words in English or Chinese, never syntax.\nIt may name a time, such as \"last week\" or \"三天前\".",
 		Example: `  remora search flaky checkout test
   remora search "what did we decide about billing last week"
   remora search 订单金额 --in notes --all-projects
@@ -43,7 +44,8 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.report(results, func() { a.showResults(results, project, options.allProjects) })
+			err = a.alsoRemote(project, options.remote, func(r *memory.Remote) error { return r.Search(ctx, search, &results) })
+			return errors.Join(err, a.report(results, func() { a.showResults(results, project, options.allProjects) }))
 		}),
 	}
 	flags := cmd.Flags()
@@ -54,7 +56,8 @@ func (a *app) searchCommand() *cobra.Command {
 	flags.StringVar(&options.now, "now", "", "the `time` that \"last week\" is read against")
 	flags.BoolVar(&options.Explain, "explain", false, "itemise each score")
 	flags.BoolVar(&options.allProjects, "all-projects", false, "look in every project")
-	return cmd
+	flags.BoolVar(&options.remote, "remote", false, "ask the remote too")
+	return a.withNamespace(cmd)
 }
 
 func (o searchOptions) parse(args []string) (s memory.Search, err error) {
@@ -123,12 +126,12 @@ func speakerOf(turn memory.Hit) string { return flat(cmp.Or(turn.Speaker, turn.R
 
 func (a *app) recallCommand() *cobra.Command {
 	var prompt, query string
-	var explain bool
+	var explain, remote bool
 	var limit int
 	cmd := &cobra.Command{
 		Use:   "recall [PROMPT]",
 		Short: "Show what an agent would be given for a prompt",
-		Long:  "Show exactly what a prompt would be given in a new session or, with no prompt, what that session would open with.\nNothing is recorded.",
+		Long:  "Show exactly what a prompt would be given in a new session or, with no prompt, what that session would open with.\nFor a --container that is its profile: lasting facts, then recent context. Nothing is recorded.",
 		Example: `  remora recall "add an endpoint for listing orders"
   remora recall --explain "how do we deploy?"     and why the near misses were left out
   remora recall`,
@@ -141,14 +144,16 @@ func (a *app) recallCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.report(r, func() { a.showRecollection(r, text, explain) })
+			err = a.alsoRemote(project, remote, func(service *memory.Remote) error { return service.Recall(ctx, text, &r) })
+			return errors.Join(err, a.report(r, func() { a.showRecollection(r, text, explain) }))
 		}),
 	}
 	cmd.Flags().StringVar(&prompt, "context", "", "the prompt's `text`")
 	cmd.Flags().StringVar(&query, "query", "", "the same as --context `text`")
 	cmd.Flags().BoolVar(&explain, "explain", false, "say why each item was chosen or left out")
 	cmd.Flags().IntVar(&limit, "limit", 0, "the most items (default recall.max_items)")
-	return cmd
+	cmd.Flags().BoolVar(&remote, "remote", false, "add what the remote has, which no hook does")
+	return a.withNamespace(cmd)
 }
 
 func (a *app) showRecollection(r memory.Recollection, prompt string, explain bool) {

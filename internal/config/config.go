@@ -19,6 +19,7 @@ type Config struct {
 	Projects map[string]Project `json:"projects"`
 	Model    Model              `json:"model"`
 	Embed    Embed              `json:"embed"`
+	Remote   Remote             `json:"remote"`
 }
 
 // Recall is the budget of one prompt.
@@ -71,6 +72,7 @@ func Default() Config {
 		Recall:   Recall{MaxItems: 5, MaxChars: 300},
 		Capture:  Capture{Auto: true, Triggers: []string{}, History: true},
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
+		Remote:   Remote{Kind: None},
 		Projects: map[string]Project{},
 		Model:    Model{Provider: None, DailyTokens: 1_000_000},
 		Embed:    Embed{Model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
@@ -113,6 +115,7 @@ func parse(text string) (Config, error) {
 	return config, errors.Join(
 		between("recall.max_items", config.Recall.MaxItems, 0, 50),
 		between("recall.max_chars", config.Recall.MaxChars, 40, 5000),
+		config.Remote.check(),
 		oneOf("privacy.on_match", &config.Privacy.OnMatch, Skip, Redact, Review),
 		config.Model.check(),
 	)

@@ -69,6 +69,7 @@ func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progr
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
 	}
 	errs = append(errs, s.step("indexing", errors.Join(indexing...)), s.step("embedding", s.embed(ctx, progress)))
+	errs = append(errs, s.upload(ctx))
 	s.State.PruneSessions()
 	return errors.Join(errs...)
 }

@@ -165,7 +165,7 @@ func (c *Conversation) send(turn history.Turn, m Message, by State) {
 	turn.Time = cmp.Or(m.Time, by.Time)
 	turn.Commands, turn.Files = c.work.Commands, c.work.Files
 	c.work = Work{}
-	c.Emit(Entry{Turn: turn, Dir: by.Dir, Project: by.Project})
+	c.Emit(Entry{Turn: turn, Dir: by.Dir, Project: by.Project, Unprompted: !c.prompted})
 }
 
 func remember(set *map[string]bool, name string) {

@@ -22,6 +22,8 @@ type Entry struct {
 	Dir string
 	// Project is the source's own name for the project, if it has one.
 	Project string
+	// Unprompted marks an answer to the host itself, as to a heartbeat or a parent agent.
+	Unprompted bool
 }
 
 // Result describes one read.
