@@ -188,8 +188,15 @@ func (p *Project) unseen(key string, sources []catalog.Source) bool {
 	})
 }
 
-// upload is the worker's part: what hooks have captured goes out. A worker that
-// was started without the key leaves that to a command that has it.
+// uploadBriefly is the worker's part, by which what hooks have captured goes out. A slow remote must not hold up its inbox.
+func (s *Store) uploadBriefly(ctx context.Context) {
+	const patience = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	_ = s.upload(ctx) // Push reports its own failures
+}
+
+// upload pushes every linked project. A process without the key leaves that to one that has it.
 func (s *Store) upload(ctx context.Context) error {
 	var errs []error
 	for _, p := range s.Projects() {

@@ -32,6 +32,7 @@ func (s *Store) Work(ctx context.Context) error {
 			return err
 		}
 		err = s.work(ctx, quiet, nil)
+		s.uploadBriefly(ctx)
 		unlock()
 		// A hook that posted just now found the lock taken, and counts on this worker.
 		if err != nil || s.State.Waiting() == 0 {
@@ -58,7 +59,7 @@ func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) err
 			}
 		}
 	}
-	return s.work(ctx, 0, progress)
+	return errors.Join(s.work(ctx, 0, progress), s.upload(ctx))
 }
 
 func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progress) error {
@@ -69,7 +70,6 @@ func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progr
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
 	}
 	errs = append(errs, s.step("indexing", errors.Join(indexing...)), s.step("embedding", s.embed(ctx, progress)))
-	errs = append(errs, s.upload(ctx))
 	s.State.PruneSessions()
 	return errors.Join(errs...)
 }
