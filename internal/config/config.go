@@ -75,7 +75,7 @@ func Default() Config {
 		Remote:   Remote{Kind: None},
 		Projects: map[string]Project{},
 		Model:    Model{Provider: None, DailyTokens: 1_000_000},
-		Embed:    Embed{Model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
+		Embed:    Embed{Model: "ibm-granite/granite-embedding-107m-multilingual"},
 	}
 }
 
