@@ -28,7 +28,7 @@ type Item struct {
 
 // Block collects items up to MaxChars. The zero value is empty.
 type Block struct {
-	lines   strings.Builder
+	lines   string
 	chars   int
 	heading string
 }
@@ -46,7 +46,7 @@ func (b *Block) Add(item Item, limit int) bool {
 	if b.chars+chars(line)+len(opening+caveat+closing)+1 > limit {
 		return false
 	}
-	b.lines.WriteString(line)
+	b.lines += line
 	b.chars, b.heading = b.chars+chars(line), item.Heading
 	return true
 }
@@ -56,7 +56,7 @@ func (b *Block) String() string {
 	if b.chars == 0 {
 		return ""
 	}
-	return opening + caveat + "\n" + b.lines.String() + closing
+	return opening + caveat + "\n" + b.lines + closing
 }
 
 var (
