@@ -96,6 +96,8 @@ func TestScribePicksOneSession(t *testing.T) {
 	c.counts(c.daily(), map[string]int{"barrow": 1, "ladder": 1})
 
 	c.fails("no such file", "scribe", "--agents-dir", "missing", "--all-sessions", "--memory-dir", "memory")
+	c.fails("must be one of", scribeAll("--provider", "pigeon")...)
+	c.fails("must be one of", "doctor")
 	c.fails("--memory-dir", "scribe", "--agents-dir", "agents")
 	c.write(sessionsDir+"/sessions.json", `{"agent:ada:main": {`)
 	c.fails("not whole JSON", scribeAll()...)

@@ -47,6 +47,7 @@ type Catalog struct {
 	// documents holds those loaded since the last refresh, and nil for those that were outdated.
 	documents map[string]*document.Document
 	outdated  []index.File
+	followed  []Source
 }
 
 // Index returns the index that the last Refresh opened.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -34,7 +33,6 @@ type Revisions struct {
 	Unreadable []error
 }
 
-// document gives a file that it cannot read an Indexed of zero, and any other one more than it has sections.
 func (u *update) document(file index.File) error {
 	d, err := document.Read(file.Path, u.catalog.Filter)
 	switch revisions := &u.catalog.Revisions; {
@@ -46,7 +44,7 @@ func (u *update) document(file index.File) error {
 	case file.Sum == d.Sum:
 		u.PutFile(&file)
 		return nil
-	case file.Indexed == 0:
+	case SectionsOf(file) < 0:
 		revisions.Added++
 	default:
 		revisions.Changed++
@@ -82,7 +80,7 @@ func sectionEntry(d document.Document, section document.Section) index.Entry {
 // loadSection refuses a file that has changed anywhere, since a later line may take back an earlier one.
 func (c *Catalog) loadSection(item index.Item) (Record, error) {
 	d, read := c.documents[item.Path]
-	if !read {
+	if !read && c.follows(item) {
 		file, err := c.ix.File(item.Folder, item.Path)
 		if err != nil {
 			return Record{}, err
@@ -103,6 +101,15 @@ func (c *Catalog) loadSection(item index.Item) (Record, error) {
 		}
 	}
 	return Record{}, errors.New(item.Path)
+}
+
+// follows is false for a file that has been excluded since a refresh last listed its folder.
+func (c *Catalog) follows(item index.Item) bool {
+	return slices.ContainsFunc(c.followed, func(source Source) bool {
+		return source.Path == item.Folder && !slices.ContainsFunc(source.Except, func(path string) bool {
+			return len(path) > len(source.Path) && disk.Within(path, item.Path)
+		})
+	})
 }
 
 // revisit indexes again just the documents that Load has found outdated. It is
@@ -153,7 +160,7 @@ func (c *Catalog) Unreadable(source Source) ([]error, error) {
 	}
 	files, err := c.ix.Files(source.Path)
 	for _, listed := range found.files {
-		if files[listed.path].Indexed > 0 {
+		if SectionsOf(files[listed.path]) >= 0 {
 			continue
 		}
 		if _, err := document.Read(listed.path, c.Filter); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -163,12 +170,24 @@ func (c *Catalog) Unreadable(source Source) ([]error, error) {
 	return found.closed, err
 }
 
-// Documents returns the files of a source that have any sections.
-func (c *Catalog) Documents(source Source) (map[string]index.File, error) {
-	files, err := c.ix.Files(source.Path)
-	maps.DeleteFunc(files, func(_ string, file index.File) bool { return file.Indexed <= 1 })
-	return files, err
+// Documents returns the files that have any sections, as of the last refresh.
+func (c *Catalog) Documents() (documents []index.File, err error) {
+	for _, source := range c.followed {
+		files, err := c.ix.Files(source.Path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if SectionsOf(file) > 0 {
+				documents = append(documents, file)
+			}
+		}
+	}
+	return documents, nil
 }
+
+// SectionsOf returns the number of a document's sections, or -1 if it could not be read.
+func SectionsOf(file index.File) int { return int(file.Indexed) - 1 }
 
 // Forget drops what is known of a source, so that the next Refresh reads all of it.
 func (c *Catalog) Forget(ctx context.Context, source Source) error {

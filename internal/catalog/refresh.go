@@ -29,6 +29,7 @@ type Effort struct {
 const (
 	hurriedWait  = 150 * time.Millisecond
 	hurriedBytes = 2 << 20
+	hurriedFiles = 200
 	// One transaction reads about this much, after which other writers get their turn.
 	batchBytes = 4 << 20
 )
@@ -68,11 +69,11 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 		return err
 	}
 	// Asked second, so that a folder which another process has just indexed is not taken for a dropped one.
-	followed, err := c.Followed()
+	c.followed, err = c.Followed()
 	if err := errors.Join(err, c.revisit(ctx, effort)); err != nil {
 		return err
 	}
-	for _, source := range slices.Concat(c.Sources, followed) {
+	for _, source := range slices.Concat(c.Sources, c.followed) {
 		before, indexed := known[source.Path]
 		delete(known, source.Path)
 		if effort.Hurry && shelves[source.Shelf].foreign {
@@ -96,6 +97,12 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 		}
 	}
 	for path := range known {
+		if effort.Hurry {
+			if files, err := c.ix.CountFiles(path); err == nil && files > hurriedFiles {
+				effort.Behind()
+				continue
+			}
+		}
 		if err := c.dropFolder(ctx, path); err != nil {
 			return err
 		}

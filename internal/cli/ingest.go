@@ -60,6 +60,22 @@ func (a *app) runIngest(ctx context.Context, project *memory.Project, path strin
 	})
 }
 
+func (a *app) viewDocuments(ctx context.Context, projects []*memory.Project) error {
+	documents, err := memory.Documents(ctx, projects)
+	if err != nil {
+		return err
+	}
+	return a.report(map[string]any{"notes": []memory.Note{}, "documents": documents}, func() {
+		var rows [][]cell
+		for _, d := range documents {
+			rows = append(rows, []cell{{yellow, d.Project}, {dim, plural(d.Sections, "section")}, {"", d.Path}})
+		}
+		if a.out.table(rows); len(rows) == 0 {
+			a.err.linef("No documents in %s yet. `remora ingest --dir FOLDER` adds some.", projects[0].Name)
+		}
+	})
+}
+
 func (a *app) showSection(hit memory.Hit) error {
 	return a.report(map[string]any{"notes": []memory.Note{}, "documents": []memory.Hit{hit}}, func() {
 		a.out.line(harmless(hit.Text) + "\n")

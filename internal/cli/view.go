@@ -12,7 +12,7 @@ import (
 )
 
 func (a *app) viewCommand() *cobra.Command {
-	var all, allProjects bool
+	var all, allProjects, documents bool
 	var session string
 	var around int
 	cmd := &cobra.Command{
@@ -30,6 +30,8 @@ func (a *app) viewCommand() *cobra.Command {
 			case session != "":
 				turns, err := project.Conversation(ctx, session)
 				return a.showTurns(turns, "", err)
+			case documents:
+				return a.viewDocuments(ctx, scope(project, allProjects))
 			case len(args) > 0:
 				return a.viewOne(ctx, project, args[0], max(0, around))
 			}
@@ -37,6 +39,7 @@ func (a *app) viewCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "include superseded notes and those held for review")
+	cmd.Flags().BoolVar(&documents, "documents", false, "list the ingested files instead")
 	cmd.Flags().BoolVar(&allProjects, "all-projects", false, "list every project's notes")
 	cmd.Flags().StringVar(&session, "session", "", "show the conversation with this `id`")
 	cmd.Flags().IntVar(&around, "around", 3, "how many `turns` to show on each side of a turn")

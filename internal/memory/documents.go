@@ -30,6 +30,32 @@ func sectionHit(hit Hit, r catalog.Record) Hit {
 	return hit
 }
 
+// Document is one ingested file.
+type Document struct {
+	Path     string `json:"path"`
+	Project  string `json:"project"`
+	Sections int    `json:"sections"`
+}
+
+// Documents lists the files of projects that hold any text, by path.
+func Documents(ctx context.Context, projects []*Project) ([]Document, error) {
+	all := []Document{}
+	for _, p := range projects {
+		var files []index.File
+		if err := p.read(ctx, func() (err error) {
+			files, err = p.catalog.Documents()
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			all = append(all, Document{file.Path, p.Name, catalog.SectionsOf(file)})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Document) int { return strings.Compare(a.Path, b.Path) })
+	return all, nil
+}
+
 // AsHit returns what was found as a search would show it.
 func (f Found) AsHit() Hit { return f.Project.hit(f.Record) }
 

@@ -131,18 +131,13 @@ func (r *Remote) outbox(ctx context.Context) (remote.Outbox, error) {
 		if sources, err = p.documentSources(); err != nil {
 			return err
 		}
-		for _, source := range sources {
-			held, err := p.catalog.Documents(source)
-			if err != nil {
-				return err
-			}
-			for _, file := range held {
-				if key := remote.FileKey(file.Path); source.Path != p.pulledDir() {
-					files[key], digests[key] = file, strconv.FormatInt(file.Sum, 36)
-				}
+		held, err := p.catalog.Documents()
+		for _, file := range held {
+			if key := remote.FileKey(file.Path); file.Folder != p.pulledDir() {
+				files[key], digests[key] = file, strconv.FormatInt(file.Sum, 36)
 			}
 		}
-		return nil
+		return err
 	})
 	return remote.Outbox{Manifest: r.manifest, Local: remote.Local{
 		Digests: digests,

@@ -35,11 +35,13 @@ func (s *Store) Scribe(ctx context.Context, job scribe.Job, flags config.Model, 
 		turn, ok := s.storable(entry.Turn)
 		return turn, ok && !s.Excluded(entry.Dir) && !s.marks.Buried(turn.Key)
 	}
-	switch model, err := s.Model("scribe", flags); {
-	case errors.Is(err, llm.ErrNoModel):
+	model, unusable := s.Model("scribe", flags)
+	switch {
+	case errors.Is(unusable, llm.ErrNoModel):
+		unusable = nil
 		job.Summarise = scribe.Extract(capture.Options{Auto: true, Triggers: s.Config.Capture.Triggers})
-	case err != nil:
-		job.Summarise = func(context.Context, []history.Turn) ([]scribe.Entry, error) { return nil, err }
+	case unusable != nil:
+		job.Agents = nil // the run still marks where its work begins
 	default:
 		result.Model = model.Name
 		job.Summarise = scribe.Ask(model, func(text string) string {
@@ -50,7 +52,11 @@ func (s *Store) Scribe(ctx context.Context, job scribe.Job, flags config.Model, 
 	if err := s.marks.Load(); err != nil {
 		return result, err
 	}
-	if result.Report, err = job.Run(ctx); job.DryRun || !disk.Exists(job.Dir) {
+	result.Report, err = job.Run(ctx)
+	if err = errors.Join(unusable, err); job.DryRun {
+		return result, err
+	}
+	if s.Report("scribe for "+job.Dir, err); !disk.Exists(job.Dir) {
 		return result, err
 	}
 	for _, agent := range job.Agents {
