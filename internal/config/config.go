@@ -17,7 +17,9 @@ type Config struct {
 	Capture  Capture            `json:"capture"`
 	Privacy  Privacy            `json:"privacy"`
 	Projects map[string]Project `json:"projects"`
+	Model    Model              `json:"model"`
 	Embed    Embed              `json:"embed"`
+	Remote   Remote             `json:"remote"`
 }
 
 // Recall is the budget of one prompt.
@@ -31,6 +33,7 @@ type Capture struct {
 	Auto     bool     `json:"auto"`
 	Triggers []string `json:"triggers"`
 	History  bool     `json:"history"`
+	Distill  bool     `json:"distill"`
 }
 
 // Privacy says what is never kept, besides secrets.
@@ -69,7 +72,9 @@ func Default() Config {
 		Recall:   Recall{MaxItems: 5, MaxChars: 300},
 		Capture:  Capture{Auto: true, Triggers: []string{}, History: true},
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
+		Remote:   Remote{Kind: None},
 		Projects: map[string]Project{},
+		Model:    Model{Provider: None, DailyTokens: 1_000_000},
 		Embed:    Embed{Model: "ibm-granite/granite-embedding-107m-multilingual"},
 	}
 }
@@ -110,7 +115,9 @@ func parse(text string) (Config, error) {
 	return config, errors.Join(
 		between("recall.max_items", config.Recall.MaxItems, 0, 50),
 		between("recall.max_chars", config.Recall.MaxChars, 40, 5000),
+		config.Remote.check(),
 		oneOf("privacy.on_match", &config.Privacy.OnMatch, Skip, Redact, Review),
+		config.Model.check(),
 	)
 }
 
