@@ -17,12 +17,14 @@ linters:
           files: ["**/internal/**", "!**/internal/cli/**"]
           deny:
             - {pkg: github.com/remora/remora/internal/hook, desc: only cli wires a door}
+            - {pkg: github.com/remora/remora/internal/chat, desc: only cli wires a door}
+            - {pkg: github.com/remora/remora/internal/proxy, desc: only cli wires a door}
         doors-hold-no-sql:
           files: ["**/internal/cli/**", "**/internal/hook/**", "**/internal/memory/**"]
           deny:
             - {pkg: database/sql, desc: SQL belongs to the storage packages}
         below-the-doors:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/hook/**", "!**/internal/host/**"]
+          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/hook/**", "!**/internal/host/**", "!**/internal/{chat,proxy}/**"]
           deny:
             - {pkg: github.com/remora/remora/internal/host, desc: use cases are the same for every host}
             - {pkg: github.com/remora/remora/internal/memory, desc: use cases import this package and not the reverse}

@@ -28,12 +28,14 @@ func TestScripts(t *testing.T) {
 		Setup:               scratchHome,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"field": fieldCommand, "hook": hookCommand, "say": sayCommand, "stored": storedCommand,
+			"model": modelCommand, "heard": heardCommand,
 		},
 	})
 }
 
 func scratchHome(env *testscript.Env) error {
 	home := filepath.Join(env.WorkDir, "home")
+	env.Values[modelKey{}] = &scriptedModel{}
 	env.Cd = filepath.Join(env.WorkDir, "shop")
 	// The machine's own agents must not be found, so PATH has only this program and the system's.
 	own, _, _ := strings.Cut(env.Getenv("PATH"), string(os.PathListSeparator))

@@ -97,6 +97,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Set up", []*cobra.Command{a.initCommand(), a.installCommand(), a.uninstallCommand(), a.configCommand(), a.doctorCommand()}},
 		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand()}},
+		{"Talk to a model", []*cobra.Command{a.chatCommand(), a.runCommand(), a.proxyCommand()}},
 		{"Look after the store", []*cobra.Command{a.importCommand(), a.exportCommand(), a.indexCommand(), a.statsCommand(), a.logCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

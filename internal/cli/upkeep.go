@@ -51,14 +51,14 @@ func (a *app) statsCommand() *cobra.Command {
 				row := func(name, format string, args ...any) []cell {
 					return []cell{{dim, name}, {"", fmt.Sprintf(format, args...)}}
 				}
-				a.out.table([][]cell{
+				a.out.table(append([][]cell{
 					row("project", "%s", s.Project),
 					row("notes", "%d, and %d global (%d pinned); %d superseded, %d to review", s.Notes, s.Global, s.Pinned, s.Superseded, s.Review),
 					row("history", "%s in %s", plural(s.Turns, "turn"), plural(s.Sessions, "session")),
 					row("lately", "%s, %s left alone, %s captured", plural(s.Recalls, "recall"), plural(s.Silences, "prompt"), plural(s.Captures, "note")),
 					row("store", "%s, %s (%s of it cache), in %s", plural(s.Projects, "project"),
 						humanize.IBytes(uint64(s.StoreBytes)), humanize.IBytes(uint64(s.CacheBytes)), a.store.Home),
-				})
+				}, spendingRows(s.Spending)...))
 			})
 		}),
 	}

@@ -32,8 +32,7 @@ func ReadText(path string, limit int64) (string, error) {
 // Text reads UTF-8, or UTF-16 with a byte order mark, and gives it Unix line ends.
 // It stops as soon as the text is over limit bytes.
 func Text(r io.Reader, limit int64) (string, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	data, err := io.ReadAll(io.LimitReader(decoded, limit+1))
+	data, err := io.ReadAll(io.LimitReader(Decode(r), limit+1))
 	if err != nil {
 		return "", err
 	}
@@ -41,6 +40,11 @@ func Text(r io.Reader, limit int64) (string, error) {
 		return "", fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
 	}
 	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+}
+
+// Decode gives UTF-8 as it reads, for text that is wanted before its end.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
 // Within reports whether path is dir or lies below it.

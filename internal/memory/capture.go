@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -102,8 +103,14 @@ func (p *Project) related(text string, shelves ...index.Shelf) ([]catalog.Record
 func inUse(r catalog.Record) bool { return r.Note == nil || r.Note.Status == note.Active }
 
 func (p *Project) keepStatement(s capture.Statement, prompt history.Turn) (*captured, error) {
+	return p.keepDraft(note.Note{Text: s.Text, Kind: s.Kind}, s, prompt, "stated as a "+s.Kind)
+}
+
+// keepDraft stores the note that a statement makes, unless it is known, and has it supersede what it replaces.
+func (p *Project) keepDraft(draft note.Note, s capture.Statement, prompt history.Turn, why string) (*captured, error) {
 	event := state.Event{Kind: state.Kept, Host: prompt.Host, Session: prompt.Session}
-	draft, err := p.store.admit(note.Note{Text: s.Text, Kind: s.Kind, Created: prompt.Time, Source: prompt.Source()})
+	draft.Created, draft.Source = prompt.Time, prompt.Source()
+	draft, err := p.store.admit(draft)
 	if errors.Is(err, errSensitive) {
 		event.Kind, event.Detail = state.Withheld, "a statement held one of privacy.words"
 		p.log(event)
@@ -124,15 +131,16 @@ func (p *Project) keepStatement(s capture.Statement, prompt history.Turn) (*capt
 		switch relation := capture.Compare(s, other.Text); {
 		case relation == capture.Same && twin == nil:
 			twin = other.Note
-		case relation != capture.Replaces || other.Folder != p.NotesDir():
-			// What is said in one project does not retire a note that others rely on.
+		case relation != capture.Replaces || other.Folder != p.NotesDir() || prompt.Role == history.Assistant:
+			// What is said in one project does not retire a note that others rely on, nor does the assistant's word.
 		case other.Note.Created.After(prompt.Time):
 			return nil, nil // an old transcript, overtaken since
 		default:
 			draft.Supersedes = append(draft.Supersedes, other.ID)
 		}
 	}
-	result, why := captured{note: p.newNote(draft, Personal)}, "stated as a "+s.Kind
+	result := captured{note: p.newNote(draft, Personal)}
+	result.note.Path = cmp.Or(draft.Path, result.note.Path)
 	switch {
 	case twin != nil:
 		result, event.Kind, why = captured{note: *twin, repeated: true}, state.Repeated, "said again"

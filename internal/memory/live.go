@@ -26,6 +26,8 @@ type Live struct {
 	Session string
 	// Dir is the agent's working folder, and Transcript its file, if it has one.
 	Dir, Transcript string
+
+	hookless bool
 }
 
 // Reply is memory's answer to one moment of a conversation.
@@ -63,8 +65,11 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	prompt.Text, prompt.Time = scrub(prompt.Text), time.Now().UTC()
 	var kept []captured
 	var failure error
+	if !l.hookless {
+		failure = to.Hook()
+	}
 	if l.recorded() {
-		failure = l.post(state.Message{}, prompt)
+		failure = errors.Join(failure, l.post(state.Message{}, prompt))
 		// Capture comes first, so that a note which this prompt retires is not recalled for it.
 		var err error
 		if kept, err = l.capture(ctx, prompt); errors.Is(err, disk.ErrBusy) {
@@ -142,7 +147,7 @@ func (l Live) Rest(answer history.Turn, ended bool) error {
 // post leaves out a turn that has no key, since its copy in the transcript could not be told from it.
 func (l Live) post(m state.Message, turn history.Turn) error {
 	store := l.Project.store
-	m.Project, m.Transcript = l.Project.Name, l.Transcript
+	m.Project, m.Session, m.Transcript = l.Project.Name, l.Session, l.Transcript
 	if turn, ok := store.storable(turn); ok && turn.Key != "" && store.Config.Capture.History {
 		m.Turn = &turn
 	}

@@ -148,6 +148,9 @@ func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error
 	if len(changes.Written) > 0 {
 		p.store.embedNotes()
 	}
+	if slices.ContainsFunc(changes.Written, p.store.wantsSummary) {
+		p.store.wake()
+	}
 	var gone []state.Tombstone
 	for _, item := range changes.Removed {
 		known, err := p.catalog.Index().Known([]string{item.ID})

@@ -11,7 +11,6 @@ import (
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/inject"
 	"github.com/remora/remora/internal/rank"
-	"github.com/remora/remora/internal/redact"
 )
 
 // lastSessionChars is the part of the opening block that pinned notes leave free.
@@ -43,7 +42,7 @@ func (p *Project) addNotes(r *Recollection, to audience, items []index.Item, hea
 		if err != nil || !inUse(record) || record.Text == "" || to.Holds(record.Digest) || slices.Contains(r.digests, record.Digest) {
 			continue
 		}
-		text := inject.Cut(redact.Text(record.Text), p.store.Config.Recall.MaxChars, nil)
+		text := p.store.brief(*record.Note, nil)
 		if !r.add(inject.Item{Heading: heading, Text: text}, limit, why, p.hit(record), record) {
 			return
 		}

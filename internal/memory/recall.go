@@ -13,7 +13,6 @@ import (
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/inject"
 	"github.com/remora/remora/internal/rank"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/state"
 )
 
@@ -156,7 +155,7 @@ func (r *recaller) choose(matches []match) error {
 		return cmp.Or(cmp.Compare(b.Record.Time, a.Record.Time), cmp.Compare(b.Doc, a.Doc))
 	})
 	for _, m := range notes {
-		r.inject(m, inject.Cut(redact.Text(m.Record.Text), budget.MaxChars, r.query.Relevance), m.Record)
+		r.inject(m, r.store.brief(*m.Record.Note, r.query.Relevance), m.Record)
 	}
 	claims := claimsOf(matches)
 	for _, m := range turns {

@@ -25,6 +25,8 @@ type Stats struct {
 	Projects   int   `json:"projects"`
 	StoreBytes int64 `json:"store_bytes"`
 	CacheBytes int64 `json:"cache_bytes"`
+
+	Spending Spending `json:"spending"`
 }
 
 // Stats counts the project's memory.
@@ -54,6 +56,9 @@ func (p *Project) Stats(ctx context.Context) (Stats, error) {
 		stats.Pinned += count(active && n.Pinned)
 		stats.Superseded += count(n.Status == note.Superseded)
 		stats.Review += count(n.Status == note.Review)
+	}
+	if stats.Spending, err = p.store.Spending(); err != nil {
+		return stats, err
 	}
 	events, err := p.store.State.Events()
 	for _, event := range events {

@@ -64,6 +64,7 @@ func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) err
 func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progress) error {
 	s.woken = true // this is the worker
 	errs := []error{s.drain(ctx), s.step("reading transcripts", s.readWatched(ctx, quietFor))}
+	errs = append(errs, s.step("distilling", s.distill(ctx)), s.step("summarising notes", s.summarise(ctx)), s.State.PruneInjections())
 	var indexing []error
 	for _, p := range s.Projects() {
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
@@ -97,6 +98,9 @@ func (s *Store) receive(ctx context.Context, m state.Message) error {
 	}
 	p, err := s.named(m.Project)
 	if err != nil {
+		return err
+	}
+	if err := s.enlist(m); err != nil {
 		return err
 	}
 	if m.Transcript != "" {

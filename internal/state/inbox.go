@@ -13,6 +13,7 @@ import (
 // Message is work that a hook leaves for the worker.
 type Message struct {
 	Project string `json:"project"`
+	Session string `json:"session,omitempty"`
 	// Transcript is the host's file, if it has one.
 	Transcript string `json:"transcript,omitempty"`
 	// Turn is what the hook heard, redacted. The transcript may not hold it yet.

@@ -13,11 +13,14 @@ type Session struct {
 	shown map[int64]bool
 	// Compacted is when the context was last cut down. Turns from before then are no longer in it.
 	Compacted time.Time
+	// Hooked says that hooks serve the session, so the proxy need not.
+	Hooked bool
 }
 
 type sessionLine struct {
 	Shown     []int64   `json:"shown"`
 	Compacted time.Time `json:"compacted,omitzero"`
+	Hooked    bool      `json:"hooked,omitempty"`
 }
 
 // Session loads a session's state. One that cannot be read counts as new.
@@ -28,6 +31,7 @@ func (d Dir) Session(id string) *Session {
 		for _, digest := range record.Shown {
 			s.shown[digest] = true
 		}
+		s.Hooked = s.Hooked || record.Hooked
 		if !record.Compacted.IsZero() {
 			s.Compacted = record.Compacted
 		}
@@ -49,11 +53,20 @@ func (s *Session) Show(digests ...int64) error {
 	return disk.Jot(s.path, lines(sessionLine{Shown: digests}))
 }
 
+// Hook records that hooks serve the session.
+func (s *Session) Hook() error {
+	if s.Hooked {
+		return nil
+	}
+	s.Hooked = true
+	return disk.Jot(s.path, lines(sessionLine{Hooked: true}))
+}
+
 // Compact records that the context has lost all that was shown.
 func (s *Session) Compact() error {
 	clear(s.shown)
 	s.Compacted = time.Now().UTC()
-	return put(s.path, sessionLine{Compacted: s.Compacted})
+	return put(s.path, sessionLine{Compacted: s.Compacted, Hooked: s.Hooked})
 }
 
 // PruneSessions forgets sessions that have been quiet for longer than hosts keep them.

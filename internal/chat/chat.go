@@ -1,0 +1,155 @@
+// Package chat is the door where Remora is the conversation itself.
+package chat
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remora/remora/internal/history"
+	"github.com/remora/remora/internal/ident"
+	"github.com/remora/remora/internal/inject"
+	"github.com/remora/remora/internal/llm"
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/transcript"
+)
+
+// MaxPromptBytes is more than any model's window takes.
+const MaxPromptBytes = 4 << 20
+
+const (
+	hostName = "remora"
+	system   = "You are a helpful assistant with long-term memory. A [MEMORY] block after a message holds notes and " +
+		"excerpts recalled from earlier sessions. Use what is relevant and ignore the rest. Answer in the user's language."
+)
+
+// Chat is one conversation. Set its fields, then call Say for each prompt and Close at the end.
+type Chat struct {
+	Place memory.Place
+	Model *llm.Client
+	// Window is how many tokens the model takes. It shrinks if the model says otherwise.
+	Window int
+	// Resume brings where the last session stopped, as well as the pinned notes.
+	Resume bool
+	// Notice gets what memory did, and Warn what it failed to do. The conversation goes on either way.
+	Notice, Warn func(string)
+
+	session   string
+	exchanges []exchange
+	// primed means that the context still holds all that memory has put there.
+	primed bool
+}
+
+type exchange struct {
+	prompt, block, answer string
+	// turns are the keys of its prompt and answer in history.
+	turns [2]string
+}
+
+func (x exchange) messages() []llm.Message {
+	messages := []llm.Message{{Role: llm.User, Text: x.prompt + inject.After(x.block)}}
+	if x.answer != "" {
+		messages = append(messages, llm.Message{Role: llm.Assistant, Text: x.answer})
+	}
+	return messages
+}
+
+// Say sends a prompt, with what memory has on it, and keeps both it and the answer.
+// An answer that is broken off stays in the conversation but is not kept.
+func (c *Chat) Say(ctx context.Context, prompt string, onText func(string)) (llm.Response, error) {
+	if c.session == "" {
+		c.session = ident.Random(16)
+	}
+	name := ident.Random(16)
+	turn := transcript.PromptTurn(hostName, c.session, name, prompt)
+	x := exchange{prompt: prompt}
+	var response llm.Response
+	var err error
+	for {
+		c.makeRoom(x)
+		c.visit(ctx, func(live memory.Live) (err error) {
+			var reply memory.Reply
+			if c.primed {
+				reply, err = live.Prompt(ctx, turn)
+			} else {
+				reply, err = live.Open(ctx, turn, c.Resume)
+			}
+			if x.block, c.primed, c.Resume = reply.Context, true, false; reply.Receipt != "" {
+				c.Notice(reply.Receipt)
+			}
+			return err
+		})
+		request := c.request(x)
+		request.OnText = onText
+		if response, err = c.Model.Complete(ctx, request); !errors.Is(err, llm.ErrTooLong) || len(c.exchanges) == 0 {
+			break
+		}
+		c.Window = request.Tokens() // the window is smaller than this, so at least half must go
+	}
+	if x.answer = strings.TrimSpace(response.Text); x.answer == "" {
+		c.unprime()
+		return response, err
+	}
+	answer := transcript.AnswerTurn(hostName, c.session, name, x.answer)
+	x.turns = [2]string{turn.Key, answer.Key}
+	if c.exchanges = append(c.exchanges, x); err == nil {
+		c.visit(ctx, func(live memory.Live) error { return live.Rest(answer, false) })
+	}
+	return response, err
+}
+
+func (c *Chat) request(next exchange) llm.Request {
+	request := llm.Request{System: system, Cache: true, MaxTokens: min(8192, max(256, c.Window/4))}
+	for _, x := range c.exchanges {
+		request.Messages = append(request.Messages, x.messages()...)
+	}
+	request.Messages = append(request.Messages, next.messages()...)
+	return request
+}
+
+// makeRoom drops the oldest exchanges, which recall can then bring back. It drops many at a time,
+// because every cut costs the provider's cache.
+func (c *Chat) makeRoom(next exchange) {
+	const forMemory = 500
+	if request := c.request(next); len(c.exchanges) == 0 || request.Tokens()+request.MaxTokens+min(forMemory, c.Window/8) <= c.Window {
+		return
+	}
+	c.unprime()
+	before := len(c.exchanges)
+	for c.exchanges = c.exchanges[1:]; len(c.exchanges) > 0 && c.request(next).Tokens() > c.Window/2; {
+		c.exchanges = c.exchanges[1:]
+	}
+	c.Notice(fmt.Sprintf("Remora left the first %d of %d exchanges to memory, to fit the model's window", before-len(c.exchanges), before))
+}
+
+// unprime takes memory's blocks out of the context, so that the next prompt gets them afresh.
+func (c *Chat) unprime() {
+	c.primed = false
+	for i := range c.exchanges {
+		c.exchanges[i].block = ""
+	}
+}
+
+// Forget takes out of the conversation what has been erased from the store.
+func (c *Chat) Forget(erased memory.Erased) {
+	c.unprime()
+	c.exchanges = slices.DeleteFunc(c.exchanges, func(x exchange) bool {
+		return slices.Contains(erased.Turns, x.turns[0]) || slices.Contains(erased.Turns, x.turns[1])
+	})
+}
+
+// Close ends the session. A later Say begins another.
+func (c *Chat) Close(ctx context.Context) {
+	if c.session != "" {
+		c.visit(ctx, func(live memory.Live) error { return live.Rest(history.Turn{}, true) })
+	}
+	c.session, c.exchanges, c.primed = "", nil, false
+}
+
+func (c *Chat) visit(ctx context.Context, moment func(memory.Live) error) {
+	if err := c.Place.Visit(ctx, hostName, c.session, moment); err != nil && ctx.Err() == nil {
+		c.Warn("going on without memory: " + err.Error())
+	}
+}

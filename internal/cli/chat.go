@@ -1,0 +1,215 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/peterh/liner"
+	"github.com/spf13/cobra"
+
+	"github.com/remora/remora/internal/chat"
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/note"
+)
+
+const chatHelp = `/memory [WORDS]  list the notes, or search notes and history
+/add TEXT        keep a note
+/delete ID...    erase notes or turns, from this conversation too
+/new             begin a new conversation
+/quit            leave; so does Ctrl-D. Ctrl-C stops a reply.
+End a line with \ to go on in the next.`
+
+func (a *app) chatCommand() *cobra.Command {
+	var options talkOptions
+	cmd := &cobra.Command{
+		Use:     "chat",
+		Short:   "Talk to a model, with memory",
+		Long:    "Talk to a model, with recall before and capture after each turn. From a pipe, each line is a prompt.\n\n" + chatHelp,
+		Example: "  remora chat\n  remora chat --provider openai --model qwen3 --window 8000",
+		Args:    cobra.NoArgs,
+		RunE: a.inProject(func(ctx context.Context, project *memory.Project, _ []string) error {
+			conversation, err := a.newChat("chat", options)
+			if err != nil {
+				return err
+			}
+			conversation.Resume = true
+			defer conversation.Close(context.WithoutCancel(ctx))
+			c := chatter{a, conversation, project}
+			if a.interactive() && a.out.width > 0 {
+				return c.fromTerminal(ctx)
+			}
+			return c.fromPipe(ctx)
+		}),
+	}
+	options.bind(cmd.Flags())
+	return cmd
+}
+
+type chatter struct {
+	*app
+	conversation *chat.Chat
+	memory       *memory.Project
+}
+
+// fromPipe stops at the first error, since later prompts build on earlier answers.
+func (c chatter) fromPipe(ctx context.Context) error {
+	lines := bufio.NewScanner(disk.Decode(c.in))
+	lines.Buffer(nil, chat.MaxPromptBytes)
+	for {
+		line, err := await(ctx, func() (string, error) {
+			switch {
+			case lines.Scan():
+				return lines.Text(), nil
+			case lines.Err() != nil:
+				return "", fmt.Errorf("read a prompt of up to %d MiB: %w", chat.MaxPromptBytes>>20, lines.Err())
+			}
+			return "", io.EOF
+		})
+		if err == nil {
+			err = c.handle(ctx, line)
+		}
+		if err == io.EOF { //nolint:errorlint // A connection that drops wraps it, and is no goodbye.
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (c chatter) fromTerminal(ctx context.Context) error {
+	// Here an interrupt ends a reply, not the program.
+	ctx, stop := signal.NotifyContext(context.WithoutCancel(ctx), syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	editor := liner.NewLiner()
+	defer editor.Close()
+	editor.SetCtrlCAborts(true)
+	editor.SetMultiLineMode(true)
+	c.err.linef("Talking to %s about %s. /help lists commands.", c.conversation.Model.Name, c.memory.Name)
+	for {
+		line, err := await(ctx, func() (string, error) { return edit(editor) })
+		switch {
+		case errors.Is(err, liner.ErrPromptAborted):
+			continue
+		case errors.Is(err, io.EOF):
+			c.out.line()
+			return nil
+		case err != nil:
+			return err
+		}
+		turn, done := signal.NotifyContext(ctx, os.Interrupt)
+		err = c.handle(turn, line)
+		if done(); err == io.EOF { //nolint:errorlint // As above.
+			return nil
+		}
+		if err != nil {
+			c.err.warn(err.Error())
+		}
+		c.out.line()
+	}
+}
+
+func edit(editor *liner.State) (text string, err error) {
+	for sign := "> "; ; sign = "  " {
+		line, err := editor.Prompt(sign)
+		if err != nil {
+			return "", err
+		}
+		if line != "" {
+			editor.AppendHistory(line)
+		}
+		line, more := strings.CutSuffix(line, `\`)
+		if text += line + "\n"; !more {
+			return text, nil
+		}
+	}
+}
+
+// await gives io.EOF if ctx ends first. The read is then left behind, so the program must exit.
+func await(ctx context.Context, read func() (string, error)) (string, error) {
+	var line string
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		line, err = read()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return line, err
+	case <-ctx.Done():
+		return "", io.EOF
+	}
+}
+
+// handle runs a command or sends a prompt. io.EOF asks to leave.
+func (c chatter) handle(ctx context.Context, line string) error {
+	words := strings.Fields(line)
+	if len(words) == 0 {
+		return nil
+	}
+	line = strings.TrimSpace(line)
+	rest := strings.TrimSpace(strings.TrimPrefix(line, words[0]))
+	switch command := strings.ToLower(words[0]); command {
+	case "/quit", "/exit":
+		return io.EOF
+	case "/help":
+		c.out.line(chatHelp)
+	case "/new":
+		c.conversation.Close(ctx)
+	case "/memory":
+		return c.show(ctx, rest)
+	case "/add":
+		added, _, err := c.memory.Add(ctx, note.Note{Text: rest}, memory.Personal)
+		if err != nil {
+			return err
+		}
+		c.done("Kept %s", added.ID)
+	case "/delete":
+		return c.erase(ctx, words[1:])
+	default:
+		// A prompt may open with a path, but one word alone is a mistyped command.
+		if len(words) == 1 && strings.LastIndex(command, "/") == 0 {
+			return fmt.Errorf("there is no command %s; /help lists them", command)
+		}
+		return c.say(ctx, c.conversation, line)
+	}
+	return nil
+}
+
+func (c chatter) show(ctx context.Context, query string) error {
+	projects := scope(c.memory, false)
+	if query == "" {
+		return c.viewAll(projects, false)
+	}
+	search, err := searchOptions{Search: memory.Search{Query: query, Limit: 10}}.parse(nil)
+	if err != nil {
+		return err
+	}
+	results, err := search.Run(ctx, projects)
+	if err == nil {
+		c.showResults(results, c.memory, false)
+	}
+	return err
+}
+
+func (c chatter) erase(ctx context.Context, ids []string) error {
+	if len(ids) == 0 {
+		return errors.New("name a note or turn by its id; /memory lists them")
+	}
+	erased, err := c.memory.Delete(ctx, ids, nil)
+	if err == nil {
+		c.conversation.Forget(erased)
+		c.done("Erased %s and %s", plural(len(erased.Notes), "note"), plural(len(erased.Turns), "turn"))
+	}
+	return err
+}

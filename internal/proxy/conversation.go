@@ -1,0 +1,121 @@
+package proxy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/ident"
+	"github.com/remora/remora/internal/inject"
+)
+
+// conversation is what the proxy needs of a request, in the same terms for the three APIs.
+type conversation struct {
+	prompts []prompt
+	// waiting means that nothing has been said to the last prompt, and working that only tools have been called.
+	waiting, working bool
+	// hooked means that the last prompt comes with a block already.
+	hooked bool
+}
+
+// prompt is a message that a person typed.
+type prompt struct {
+	text string
+	// end is the offset in the body of the quote that closes its last text.
+	end int
+	// key stands for all the words up to here. It leaves out what clients change as they go:
+	// system text, tool results, cache marks, and whether content is a string or a list.
+	key string
+	// reply is the mark of the model's first message after it.
+	reply string
+}
+
+// message is one of the model's, whether it is read from a request or from a reply.
+type message struct {
+	text, signature, call string
+}
+
+// mark tells apart two conversations that began with the same words.
+func (m message) mark() string {
+	return ident.Derive(20, cmp.Or(m.signature, strings.TrimSpace(m.text), m.call))
+}
+
+func readConversation(body gjson.Result, list string, caller host.Caller) (c conversation) {
+	key := body.Get("previous_response_id").Str
+	var said message // since the last message that was not the model's
+	closeReply := func() {
+		if said == (message{}) {
+			return
+		}
+		for i := len(c.prompts) - 1; i >= 0 && c.prompts[i].reply == ""; i-- {
+			c.prompts[i].reply = said.mark()
+		}
+		key, c.waiting, c.working = ident.Derive(32, key, strings.TrimSpace(said.text)), false, c.working && said.call != ""
+		said = message{}
+	}
+	c.working = key != ""
+	body.Get(list).ForEach(func(_, item gjson.Result) bool {
+		role := item.Get("role").Str
+		if role == "assistant" || role == "" && item.IsObject() && !strings.HasSuffix(item.Get("type").Str, "_output") {
+			said.read(item)
+			return true
+		}
+		closeReply()
+		if content := item.Get("content"); role == "user" || item.Type == gjson.String {
+			if item.Type == gjson.String {
+				content = item
+			}
+			if p := readPrompt(content, caller); p.text != "" {
+				key = ident.Derive(32, key, p.text)
+				p.key = key
+				c = conversation{prompts: append(c.prompts, p), waiting: true, working: true}
+			}
+		}
+		c.hooked = c.hooked || c.waiting && inject.Holds(item.Raw)
+		return true
+	})
+	closeReply()
+	return c
+}
+
+// readPrompt finds no prompt beside a tool's result: what a host puts there is its own.
+func readPrompt(content gjson.Result, caller host.Caller) (p prompt) {
+	if content.Get(`#(type=="tool_result")`).Exists() {
+		return p
+	}
+	var typed []string
+	for _, part := range texts(content) {
+		if text := caller.Prompt(part.Str); text != "" {
+			typed, p.end = append(typed, text), part.Index+len(part.Raw)-1
+		}
+	}
+	p.text = strings.Join(typed, "\n")
+	return p
+}
+
+// texts returns the strings of some content, each with its place in the body.
+func texts(content gjson.Result) (found []gjson.Result) {
+	if content.Type == gjson.String {
+		return []gjson.Result{content}
+	}
+	content.ForEach(func(_, part gjson.Result) bool {
+		if text := part.Get("text"); text.Type == gjson.String && slices.Contains([]string{"text", "input_text", "output_text"}, part.Get("type").Str) {
+			found = append(found, text)
+		}
+		return true
+	})
+	return found
+}
+
+// read adds a message of Messages or Chat Completions, a delta of the latter, or an item of Responses.
+func (m *message) read(item gjson.Result) {
+	content := item.Get("content")
+	for _, text := range texts(content) {
+		m.text += text.Str
+	}
+	m.signature = cmp.Or(m.signature, content.Get(`#(type=="thinking").signature`).Str)
+	m.call = cmp.Or(m.call, content.Get(`#(type=="tool_use").id`).Str, item.Get("tool_calls.0.id").Str, item.Get("call_id").Str)
+}

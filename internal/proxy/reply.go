@@ -1,0 +1,109 @@
+package proxy
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/llm/sse"
+)
+
+// maxListenedBytes is the largest reply that is not streamed and is still read for its words.
+const maxListenedBytes = 4 << 20
+
+// reply is the model's answer to one request.
+type reply struct {
+	message
+	// id is the name by which a later request to Responses can go on from it.
+	id string
+}
+
+// listener reads a reply as it passes, and never holds up or changes a byte of it.
+type listener struct {
+	io.ReadCloser
+	reply
+	// heard is called once if the reply is complete, before the client can know that.
+	heard  func(reply)
+	events *sse.Splitter
+	whole  []byte
+	// text grows by many small deltas.
+	text strings.Builder
+}
+
+func listen(response *http.Response, heard func(reply)) {
+	l := &listener{ReadCloser: response.Body, heard: heard}
+	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		l.events = &sse.Splitter{Handle: l.event}
+	}
+	response.Body = l
+}
+
+func (l *listener) Read(p []byte) (int, error) {
+	n, err := l.ReadCloser.Read(p)
+	switch {
+	case l.heard == nil:
+	case l.events != nil:
+		if _, err := l.events.Write(p[:n]); err != nil {
+			l.heard = nil
+		}
+	case len(l.whole) > maxListenedBytes:
+		l.heard, l.whole = nil, nil
+	default:
+		if l.whole = append(l.whole, p[:n]...); errors.Is(err, io.EOF) && gjson.ValidBytes(l.whole) {
+			l.readWhole(gjson.ParseBytes(l.whole))
+			l.finish()
+		}
+	}
+	return n, err
+}
+
+func (l *listener) readWhole(body gjson.Result) {
+	l.read(body)
+	l.read(body.Get("choices.0.message"))
+	for _, item := range body.Get("output").Array() {
+		l.read(item)
+	}
+	if body.Get("output").Exists() {
+		l.id = body.Get("id").Str
+	}
+}
+
+// event takes those of all three APIs, whose names do not overlap.
+func (l *listener) event(data []byte) error {
+	event := gjson.ParseBytes(data)
+	switch event.Get("type").Str {
+	case "content_block_start":
+		if block := event.Get("content_block"); block.Get("type").Str == "tool_use" {
+			l.call = cmp.Or(l.call, block.Get("id").Str)
+		}
+	case "content_block_delta":
+		l.text.WriteString(event.Get("delta.text").Str)
+		l.signature = cmp.Or(l.signature, event.Get("delta.signature").Str)
+	case "message_stop":
+		l.finish()
+	case "response.output_item.done":
+		l.read(event.Get("item"))
+	case "response.completed", "response.incomplete":
+		l.id = event.Get("response.id").Str
+		l.finish()
+	case "":
+		if choice := event.Get("choices.0"); choice.Get("index").Int() == 0 {
+			l.text.WriteString(choice.Get("delta.content").Str)
+			if l.call = cmp.Or(l.call, choice.Get("delta.tool_calls.0.id").Str); choice.Get("finish_reason").Str != "" {
+				l.finish()
+			}
+		}
+	}
+	return nil
+}
+
+func (l *listener) finish() {
+	if heard := l.heard; heard != nil {
+		l.heard, l.message.text = nil, l.message.text+l.text.String()
+		heard(l.reply)
+	}
+}

@@ -1,0 +1,37 @@
+package state
+
+import (
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func TestCallsAtOnceCannotPassTheLimitBetweenThem(t *testing.T) {
+	dir := Dir(t.TempDir())
+	var callers sync.WaitGroup
+	var allowed atomic.Int32
+	settles := make(chan func(Charge) error, 20)
+	for range 20 {
+		callers.Go(func() {
+			if settle, err := dir.Reserve(t.Context(), Charge{Counted: 300}, 1000); err == nil {
+				allowed.Add(1)
+				settles <- settle
+			} else if !errors.Is(err, ErrCapped) {
+				t.Error(err)
+			}
+		})
+	}
+	if callers.Wait(); allowed.Load() != 3 {
+		t.Fatalf("%d calls were allowed", allowed.Load())
+	}
+	if err := (<-settles)(Charge{Counted: 100}); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := dir.Reserve(t.Context(), Charge{Counted: 300}, 1000); err != nil {
+		t.Errorf("what a call did not use stays booked: %v", err)
+	}
+	if _, err := dir.Reserve(t.Context(), Charge{}, 0); err != nil {
+		t.Errorf("a call that does not count was refused: %v", err)
+	}
+}
