@@ -28,6 +28,8 @@ type Live struct {
 	Dir, Transcript string
 	// Shared says that Transcript holds other sessions too.
 	Shared bool
+
+	hookless bool
 }
 
 // Reply is memory's answer to one moment of a conversation.
@@ -77,8 +79,11 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	prompt.Text, prompt.Time = scrub(prompt.Text), time.Now().UTC()
 	var kept []captured
 	var failure error
+	if !l.hookless {
+		failure = to.Hook()
+	}
 	if l.recorded() {
-		failure = l.post(state.Message{}, prompt)
+		failure = errors.Join(failure, l.post(state.Message{}, prompt))
 		// Capture comes first, so that a note which this prompt retires is not recalled for it.
 		var err error
 		if kept, err = l.capture(ctx, prompt); errors.Is(err, disk.ErrBusy) {
@@ -161,10 +166,7 @@ func (l Live) Rest(answer history.Turn, ended bool) error {
 // post leaves a turn that has no key to the transcript, if there is one.
 func (l Live) post(m state.Message, turn history.Turn) error {
 	store := l.Project.store
-	m.Project, m.Transcript = l.Project.Name, l.Transcript
-	if l.Shared {
-		m.Session = l.Session
-	}
+	m.Project, m.Session, m.Transcript, m.Shared = l.Project.Name, l.Session, l.Transcript, l.Shared
 	if turn, ok := store.storable(turn); ok && (turn.Key != "" || l.Transcript == "" && turn.Host != "") && store.Config.Capture.History {
 		m.Turn = &turn
 	}

@@ -65,6 +65,7 @@ func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) err
 func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progress) error {
 	s.woken = true // this is the worker
 	errs := []error{s.drain(ctx), s.step("reading transcripts", s.readWatched(ctx, quietFor))}
+	errs = append(errs, s.step("distilling", s.distill(ctx)), s.step("summarising notes", s.summarise(ctx)), s.State.PruneInjections())
 	var indexing []error
 	for _, p := range s.Projects() {
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
@@ -98,6 +99,9 @@ func (s *Store) receive(ctx context.Context, m state.Message) error {
 	}
 	p, err := s.named(m.Project)
 	if err != nil {
+		return err
+	}
+	if err := s.enlist(m); err != nil {
 		return err
 	}
 	if m.Transcript != "" {
@@ -144,6 +148,10 @@ func (p *Project) readLive(ctx context.Context, m state.Message) error {
 	if info, err := os.Stat(m.Transcript); err != nil || !info.Mode().IsRegular() {
 		return nil //nolint:nilerr // A host writes no transcript until something is said, or ever if told not to.
 	}
-	_, err := Import{Into: p, Only: m.Session == "", live: true, heeded: m.Session}.Run(ctx, []string{m.Transcript})
+	im := Import{Into: p, Only: !m.Shared, live: true}
+	if m.Shared {
+		im.heeded = m.Session
+	}
+	_, err := im.Run(ctx, []string{m.Transcript})
 	return err
 }

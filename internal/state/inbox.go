@@ -13,10 +13,11 @@ import (
 // Message is work that a hook leaves for the worker.
 type Message struct {
 	Project string `json:"project"`
+	Session string `json:"session,omitempty"`
 	// Transcript is the host's file, if it has one.
 	Transcript string `json:"transcript,omitempty"`
-	// Session is set if the file holds other sessions too, which may be other projects' and other people's.
-	Session string `json:"session,omitempty"`
+	// Shared says that the file holds other sessions too, which may be other projects' and other people's.
+	Shared bool `json:"shared,omitempty"`
 	// Turn is what the hook heard, redacted. The transcript may not hold it yet.
 	Turn *history.Turn `json:"turn,omitempty"`
 	// Rested says that the agent has stopped, so its transcript holds whole exchanges.
