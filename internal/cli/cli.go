@@ -97,6 +97,7 @@ func (a *app) root() *cobra.Command {
 	}{
 		{"Set up", []*cobra.Command{a.initCommand(), a.installCommand(), a.uninstallCommand(), a.configCommand(), a.doctorCommand()}},
 		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand()}},
+		{"Ask about code", []*cobra.Command{a.askCommand(), a.ledgerCommand(), a.mcpCommand(), a.serveCommand()}},
 		{"Look after the store", []*cobra.Command{a.importCommand(), a.exportCommand(), a.indexCommand(), a.statsCommand(), a.logCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/remora/remora/internal/hook"
+	"github.com/remora/remora/internal/host/claude"
 	"github.com/remora/remora/internal/memory"
 )
 
@@ -35,9 +36,13 @@ func (a *app) runHook(args []string) bool {
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	a.placeFlags(flags)
+	plugin := flags.Bool("plugin", false, "")
 	err := flags.Parse(args)
 	if flags.Arg(0) != "hook" || errors.Is(err, pflag.ErrHelp) {
 		return false
+	}
+	if *plugin && claude.HasHooks(userEnv()) {
+		return true // the installed hook answers this event
 	}
 	signal.Ignore(syscall.SIGPIPE)
 	options, homeless := a.options()

@@ -39,8 +39,10 @@ func (a *app) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			progress := a.newProgress()
+			search.Progress = progress.show
 			results, err := search.Run(ctx, scope(project, options.allProjects))
-			if err != nil {
+			if progress.clear(); err != nil {
 				return err
 			}
 			return a.report(results, func() { a.showResults(results, project, options.allProjects) })
@@ -96,6 +98,8 @@ func (a *app) showResults(results memory.Results, project *memory.Project, allPr
 func (a *app) showHit(hit memory.Hit, withProject bool) {
 	about := []string{day(hit.Time), hit.Type}
 	switch {
+	case hit.CodeHit != nil:
+		about = []string{hit.Type}
 	case hit.TurnHit != nil:
 		about = []string{day(hit.Time), speakerOf(hit), hit.Host}
 	case hit.NoteHit != nil && hit.Stale:
@@ -108,6 +112,9 @@ func (a *app) showHit(hit memory.Hit, withProject bool) {
 	}
 	a.out.line(a.out.paint(cyan, flat(hit.ID)), a.out.paint(dim, flat(strings.Join(about, " "))))
 	a.out.indented(hit.Excerpt())
+	if hit.CodeHit != nil && hit.Parts != nil {
+		a.out.line("   ", a.out.paint(dim, fmt.Sprintf("score %.2f, of a file with %s", hit.Score, hit.Parts)))
+	}
 	if hit.Explain != nil {
 		a.out.line("   ", a.out.paint(dim, fmt.Sprintf("score %.2f = %s", hit.Score, hit.Explain.Score)))
 		a.out.line("   ", a.out.paint(dim, hit.Explain.Evidence.String()))

@@ -56,6 +56,9 @@ func (a *app) statsCommand() *cobra.Command {
 					row("notes", "%d, and %d global (%d pinned); %d superseded, %d to review", s.Notes, s.Global, s.Pinned, s.Superseded, s.Review),
 					row("history", "%s in %s", plural(s.Turns, "turn"), plural(s.Sessions, "session")),
 					row("lately", "%s, %s left alone, %s captured", plural(s.Recalls, "recall"), plural(s.Silences, "prompt"), plural(s.Captures, "note")),
+					row("code", "%s", codeKnowledge(s.Code)),
+					row("answered", "%s", codeAnswers(s.Code)),
+					row("saved", "%s", codeSavings(s.Code)),
 					row("store", "%s, %s (%s of it cache), in %s", plural(s.Projects, "project"),
 						humanize.IBytes(uint64(s.StoreBytes)), humanize.IBytes(uint64(s.CacheBytes)), a.store.Home),
 				})

@@ -19,6 +19,7 @@ type Config struct {
 	Projects map[string]Project `json:"projects"`
 	Model    Model              `json:"model"`
 	Embed    Embed              `json:"embed"`
+	Ask      Ask                `json:"ask"`
 }
 
 // Recall is the budget of one prompt.
@@ -72,6 +73,7 @@ func Default() Config {
 		Capture:  Capture{Auto: true, Triggers: []string{}, History: true},
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
 		Projects: map[string]Project{},
+		Ask:      Ask{MaxAnswerTokens: 1000, LedgerTokens: 20_000},
 		Model:    Model{Provider: None, DailyTokens: 1_000_000},
 		Embed:    Embed{Model: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"},
 	}
@@ -115,6 +117,7 @@ func parse(text string) (Config, error) {
 		between("recall.max_chars", config.Recall.MaxChars, 40, 5000),
 		oneOf("privacy.on_match", &config.Privacy.OnMatch, Skip, Redact, Review),
 		config.Model.check(),
+		config.Ask.Check(),
 	)
 }
 

@@ -69,7 +69,7 @@ func (c Call) work(event host.Event) string {
 	switch event.Moment {
 	case host.Start, host.Resume, host.Compacted:
 		moment = "session start"
-	case host.Tool:
+	case host.Tool, host.Changed:
 		moment = "tool"
 	case host.Stop, host.Compacting, host.End:
 		moment = "stop"
@@ -116,7 +116,7 @@ func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- host.Even
 		return outcome{}
 	}
 	reply, err := c.handle(ctx, event)
-	return outcome{host.Output{Context: reply.Context, Message: reply.Receipt}, err}
+	return outcome{host.Output{Context: reply.Context, Message: reply.Receipt, Watch: reply.Watch}, err}
 }
 
 func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error) {
@@ -143,7 +143,10 @@ func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error
 	case host.Prompt:
 		return live.Prompt(ctx, event.Turn)
 	case host.Tool:
-		return live.Touch(ctx, event.Files)
+		reply, err := live.Touch(ctx, event.Files)
+		return reply, errors.Join(err, live.Attend(event.Files, event.Wrote))
+	case host.Changed:
+		return memory.Reply{}, live.Attend(event.Files, true)
 	default:
 		return memory.Reply{}, live.Rest(event.Turn, event.Moment == host.End)
 	}

@@ -60,6 +60,8 @@ const (
 	Resume
 	Prompt
 	Tool
+	// Changed is a watched file's change, by anyone. Nothing said in answer reaches the model.
+	Changed
 	Stop
 	// Compacting comes before the context is cut down, and Compacted after.
 	Compacting
@@ -77,10 +79,14 @@ type Event struct {
 	Turn history.Turn
 	// Files are those that a tool read or changed.
 	Files []string
+	// Wrote is set if they were changed.
+	Wrote bool
 }
 
 // Output is what a hook has to say.
 type Output struct {
 	// Context is for the model, and Message for the user.
 	Context, Message string
+	// Watch holds files whose changes the host should report, if it can.
+	Watch []string
 }

@@ -39,7 +39,7 @@ func NestedOutput(event Event, out Output) any {
 		Event   string `json:"hookEventName"`
 		Context string `json:"additionalContext"`
 	}
-	if out == (Output{}) {
+	if out.Context == "" && out.Message == "" {
 		return nil
 	}
 	answer := struct {

@@ -34,6 +34,8 @@ type Reply struct {
 	Context string
 	// Receipt is one line for the user.
 	Receipt string
+	// Watch holds the files whose changes are worth hearing of.
+	Watch []string
 }
 
 func (l Live) audience() audience {
@@ -54,7 +56,7 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Context: r.Context, Receipt: receipt(nil, r)}, l.deliver(r, to)
+	return Reply{Context: r.Context, Receipt: receipt(nil, r), Watch: l.attended()}, l.deliver(r, to)
 }
 
 // Prompt keeps what a prompt states, and recalls what bears on it.

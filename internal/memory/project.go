@@ -191,6 +191,7 @@ func (p *Project) absorb(ctx context.Context, name string) error {
 		return err
 	}
 	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()))
+	err = errors.Join(err, former.ledger().MoveTo(ctx, p.ledger()))
 	_ = os.Remove(former.path("")) // only if nothing else is in it
 	return err
 }

@@ -17,7 +17,7 @@ import (
 
 // Hit is something that was found.
 type Hit struct {
-	// Type is note or turn.
+	// Type is note, turn or code.
 	Type    string    `json:"type"`
 	ID      string    `json:"id"`
 	Score   float64   `json:"score"`
@@ -29,6 +29,7 @@ type Hit struct {
 
 	*NoteHit
 	*TurnHit
+	*CodeHit
 	Explain *Explanation `json:"explain,omitempty"`
 
 	excerpt func() string
@@ -114,6 +115,8 @@ type Search struct {
 	// Now is the time that "last week" is read against.
 	Now     time.Time
 	Explain bool
+	// Progress follows a first indexing of the code.
+	Progress Progress
 }
 
 // Results is what a search found, best first.
@@ -125,7 +128,14 @@ type Results struct {
 
 // Run searches projects.
 func (s Search) Run(ctx context.Context, projects []*Project) (Results, error) {
-	results := Results{Hits: []Hit{}}
+	code, err := s.code(ctx, projects)
+	results := Results{Hits: append([]Hit{}, code...)}
+	if s.Shelves = slices.DeleteFunc(slices.Clone(s.Shelves), func(shelf index.Shelf) bool { return shelf == index.Code }); err != nil {
+		return results, err
+	}
+	if len(s.Shelves) == 0 {
+		projects = nil
+	}
 	for _, forgiving := range []bool{false, true} {
 		for _, p := range projects {
 			var hits []Hit

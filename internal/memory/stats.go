@@ -10,17 +10,18 @@ import (
 
 // Stats counts what a project holds, and how it has been used for as long as the log reaches back.
 type Stats struct {
-	Project    string `json:"project"`
-	Notes      int    `json:"notes"`
-	Global     int    `json:"global_notes"`
-	Pinned     int    `json:"pinned"`
-	Superseded int    `json:"superseded"`
-	Review     int    `json:"review"`
-	Sessions   int    `json:"sessions"`
-	Turns      int    `json:"turns"`
-	Recalls    int    `json:"recalls"`
-	Silences   int    `json:"silences"`
-	Captures   int    `json:"captures"`
+	Project    string    `json:"project"`
+	Notes      int       `json:"notes"`
+	Global     int       `json:"global_notes"`
+	Pinned     int       `json:"pinned"`
+	Superseded int       `json:"superseded"`
+	Review     int       `json:"review"`
+	Sessions   int       `json:"sessions"`
+	Turns      int       `json:"turns"`
+	Recalls    int       `json:"recalls"`
+	Silences   int       `json:"silences"`
+	Captures   int       `json:"captures"`
+	Code       CodeStats `json:"code"`
 	// Projects and the sizes are of the whole store.
 	Projects   int   `json:"projects"`
 	StoreBytes int64 `json:"store_bytes"`
@@ -54,6 +55,9 @@ func (p *Project) Stats(ctx context.Context) (Stats, error) {
 		stats.Pinned += count(active && n.Pinned)
 		stats.Superseded += count(n.Status == note.Superseded)
 		stats.Review += count(n.Status == note.Review)
+	}
+	if stats.Code, err = p.CodeStats(); err != nil {
+		return stats, err
 	}
 	events, err := p.store.State.Events()
 	for _, event := range events {

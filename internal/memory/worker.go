@@ -58,6 +58,9 @@ func (s *Store) Settle(ctx context.Context, rebuild bool, progress Progress) err
 			}
 		}
 	}
+	if err := s.markCode(ctx, rebuild); err != nil {
+		return err
+	}
 	return s.work(ctx, 0, progress)
 }
 
@@ -69,6 +72,7 @@ func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progr
 		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
 	}
 	errs = append(errs, s.step("indexing", errors.Join(indexing...)), s.step("embedding", s.embed(ctx, progress)))
+	errs = append(errs, s.step("indexing code", s.tendCode(ctx, progress)))
 	s.State.PruneSessions()
 	return errors.Join(errs...)
 }

@@ -82,10 +82,13 @@ func (l *language) named(kind Kind, line string) (string, Kind) {
 	name, rest := word(line)
 	// The name is the last part of Outer::Name or Receiver<T>.name, and follows a macro such as API_EXPORT.
 	for {
-		rest = skipGroup(rest, '<', '>')
+		macro := l.preprocessed && name == strings.ToUpper(name)
+		if rest = skipGroup(rest, '<', '>'); macro {
+			rest = skipGroup(rest, '(', ')')
+		}
 		after := strings.TrimPrefix(strings.TrimPrefix(rest, "::"), ".")
 		next, more := word(after)
-		if macro := l.preprocessed && name == strings.ToUpper(name); next == "" || next == "final" || after == rest && !macro {
+		if next == "" || next == "final" || after == rest && !macro {
 			break
 		}
 		name, rest = next, more

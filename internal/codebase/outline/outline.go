@@ -46,6 +46,18 @@ func Of(name, text string) []Symbol {
 	return nil
 }
 
+// Masked returns a text with its comments and the insides of its strings blanked. Every other byte keeps its place.
+func Masked(name, text string) string {
+	suffix := suffixOf(name, text)
+	if suffix == ".go" {
+		suffix = ".js" // whose comments and quotes are Go's too
+	}
+	if lang := languages()[suffix]; lang != nil {
+		return lang.mask(text)
+	}
+	return text
+}
+
 // Known reports whether a file's name is that of source code which can be outlined.
 func Known(name string) bool {
 	suffix := suffixOf(name, "")

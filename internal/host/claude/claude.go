@@ -4,36 +4,16 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 
 	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/settings"
 )
 
 // Host describes Claude Code.
 func Host() host.Host {
 	return host.Host{
 		Name: transcriptHost, Title: "Claude Code", Program: "claude", Dir: dir, Parts: parts,
-		Decode: decode, Encode: host.NestedOutput, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
 	}
-}
-
-func dir(env host.Env) string {
-	return cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude"))
-}
-
-func parts(env host.Env) []settings.Part {
-	file := settings.JSON{Path: filepath.Join(dir(env), "settings.json")}
-	handler := host.Handler{Command: env.Command("hook", transcriptHost), Timeout: 5}
-	var all []settings.Part
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PostToolUse", "Stop", "SubagentStop", "PreCompact", "SessionEnd"} {
-		matcher := ""
-		if event == "PostToolUse" {
-			matcher = "Read|Edit|MultiEdit|Write|NotebookEdit"
-		}
-		all = append(all, host.NestedHook(file, event, matcher, handler))
-	}
-	return all
 }
 
 type payload struct {
@@ -48,6 +28,8 @@ type payload struct {
 	AgentID         string `json:"agent_id"`
 	AgentType       string `json:"agent_type"`
 	AgentTranscript string `json:"agent_transcript_path"`
+	Changed         string `json:"file_path"`
+	Tool            string `json:"tool_name"`
 	ToolInput       struct {
 		File     string `json:"file_path"`
 		Notebook string `json:"notebook_path"`
@@ -75,6 +57,11 @@ func decode(data []byte) (host.Event, error) {
 		if file := cmp.Or(p.ToolInput.File, p.ToolInput.Notebook); file != "" {
 			// A subagent has a context of its own, so what it is shown is still news to its parent.
 			event.Moment, event.Files, event.Session = host.Tool, []string{file}, p.Session+p.AgentID
+			event.Wrote = p.Tool != "Read"
+		}
+	case "FileChanged":
+		if p.Changed != "" {
+			event.Moment, event.Files = host.Changed, []string{p.Changed}
 		}
 	case "Stop":
 		event.Moment = host.Stop
@@ -89,4 +76,20 @@ func decode(data []byte) (host.Event, error) {
 		event.Moment = host.End
 	}
 	return event, nil
+}
+
+// encode also asks, when a session starts, to be told of changes to the files that were lately worked on.
+func encode(event host.Event, out host.Output) any {
+	if len(out.Watch) == 0 {
+		return host.NestedOutput(event, out)
+	}
+	type specific struct {
+		Event   string   `json:"hookEventName"`
+		Context string   `json:"additionalContext,omitempty"`
+		Watch   []string `json:"watchPaths"`
+	}
+	return struct {
+		Message  string   `json:"systemMessage,omitempty"`
+		Specific specific `json:"hookSpecificOutput"`
+	}{out.Message, specific{event.Name, out.Context, out.Watch}}
 }

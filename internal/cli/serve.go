@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remora/remora/internal/guard"
+	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/host/claude"
+	"github.com/remora/remora/internal/mcp"
+	"github.com/remora/remora/internal/web"
+)
+
+const (
+	runningCalls = 4
+	waitingCalls = 32
+)
+
+func (a *app) mcpServer() (mcp.Server, error) {
+	options, err := a.options()
+	return mcp.Server{Store: options, Version: Version(), Project: a.project, Queue: mcp.NewQueue(runningCalls, waitingCalls)}, err
+}
+
+// userEnv is enough to find a host's settings.
+func userEnv() host.Env {
+	home, _ := os.UserHomeDir() // without one, none are found
+	return host.Env{Home: home, Getenv: os.Getenv}
+}
+
+func (a *app) mcpCommand() *cobra.Command {
+	var plugin bool
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Short:   "Offer ask_live_memory, search and remember to an agent, on stdio",
+		Long:    "Speak the Model Context Protocol on stdin and stdout. `remora install` has agents start this.",
+		Example: "  claude mcp add remora -- remora mcp",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			server, err := a.mcpServer()
+			if err != nil {
+				return err
+			}
+			if server.Dir, err = os.Getwd(); err != nil {
+				return err
+			}
+			server.Idle = plugin && claude.HasServer(userEnv())
+			return server.Run(cmd.Context(), a.in, a.out.w)
+		},
+	}
+	cmd.Flags().BoolVar(&plugin, "plugin", false, "offer no tools if Claude Code has them from `remora install claude`")
+	_ = cmd.Flags().MarkHidden("plugin") // fails only for a flag that does not exist
+	return cmd
+}
+
+const defaultServeAddress = "127.0.0.1:7366"
+
+func (a *app) serveCommand() *cobra.Command {
+	var address string
+	var unit bool
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve MCP over HTTP, for all projects",
+		Long:  "Run one server for all projects, on loopback. The first line of output is its URL, token included;\nadd /mcp, /health or /stats to it.",
+		Example: `  remora serve
+  remora serve --listen 127.0.0.1:0
+  remora serve --systemd > ~/.config/systemd/user/remora.service`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if unit {
+				return a.printUnit(cmd.Context(), address)
+			}
+			return a.serve(cmd.Context(), address)
+		},
+	}
+	cmd.Flags().StringVar(&address, "listen", defaultServeAddress, "the loopback `address` to listen on")
+	cmd.Flags().BoolVar(&unit, "systemd", false, "print a systemd user unit that runs this, and exit")
+	return cmd
+}
+
+func (a *app) serveToken(ctx context.Context) (string, error) {
+	store, err := a.openStore()
+	if err != nil {
+		return "", err
+	}
+	return guard.Token(ctx, store.State.Path("serve.token"))
+}
+
+func (a *app) serve(ctx context.Context, address string) error {
+	token, err := a.serveToken(ctx)
+	if err != nil {
+		return err
+	}
+	tools, err := a.mcpServer()
+	if err != nil {
+		return err
+	}
+	listener, err := guard.Listen(address)
+	if err != nil {
+		return err
+	}
+	a.out.line(guard.URL(listener, token))
+	server := web.Server{Store: tools.Store, Token: token, Version: Version(), MCP: tools.Handler(), Load: func() any { return tools.Queue.Load() }}
+	return guard.Serve(ctx, listener, server.Handler())
+}
+
+func (a *app) printUnit(ctx context.Context, address string) error {
+	token, err := a.serveToken(ctx)
+	if err != nil {
+		return err
+	}
+	m, err := a.machine()
+	if err == nil {
+		err = m.settle()
+	}
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(a.out, web.SystemdUnit(m.Args("serve", "--listen", address)))
+	a.err.linef("Once it runs, MCP is at http://%s/%s/mcp", address, token)
+	return nil
+}

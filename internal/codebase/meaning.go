@@ -1,0 +1,124 @@
+package codebase
+
+import (
+	"context"
+	"math"
+	"strings"
+	"unicode"
+
+	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/codebase/outline"
+	"github.com/remora/remora/internal/index"
+	"github.com/remora/remora/internal/vector"
+)
+
+const (
+	summaryTokens = 48
+	nearestChunks = 100
+)
+
+// Tend does the upkeep that a question does not wait for: it merges the index, and makes the vectors that are missing.
+// between is called after each batch of those.
+func (c *Codebase) Tend(ctx context.Context, between func(done, total int64)) error {
+	write := func(change func(*index.Tx) error) error {
+		unlock, err := c.lock(ctx)
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		return c.ix.Update(change)
+	}
+	return c.use(ctx, func() error {
+		err := write(func(tx *index.Tx) error {
+			tx.Merge(math.MaxInt)
+			return nil
+		})
+		files := shelf{Codebase: c}
+		filler := vector.Filler{Encoder: c.Encoder, Index: c.ix, Passage: files.passage, Write: write}
+		for done, left := 0, 1; c.Encoder != nil && left > 0 && err == nil; {
+			var step int
+			step, left, err = filler.Step(ctx)
+			done += step
+			between(int64(done), int64(done+left))
+			files.forget()
+		}
+		return err
+	})
+}
+
+// Unembedded reports whether Tend has vectors to make.
+func (c *Codebase) Unembedded() bool {
+	if c.Encoder == nil || c.ix == nil {
+		return false
+	}
+	model, _ := c.ix.Model()
+	_, left, _ := c.ix.Unembedded(0)
+	return left > 0 || model != c.Encoder.ID()
+}
+
+// passage sums a chunk up in words, which is what a sentence encoder understands: the names of the
+// file and of what the chunk defines, and what their comments say. Tests and examples get no vectors.
+func (s *shelf) passage(item index.Item) vector.Passage {
+	role := roleOf(item.Path)
+	if role == test || role == aside {
+		return vector.Passage{}
+	}
+	chunk, ok := s.load(item)
+	if !ok {
+		return vector.Passage{}
+	}
+	var names, comments []string
+	for _, symbol := range chunk.symbols() {
+		if symbol.Kind != outline.Extension && len(names) < 3 {
+			names = append(names, spaced(symbol.Name))
+		}
+	}
+	for _, line := range chunk.lines() {
+		if text := strings.Trim(line, " \t/*#!\"'"); readsAsProse(text) && !strings.Contains(strings.ToLower(text), "licens") {
+			comments = append(comments, text)
+		}
+	}
+	if len(names)+len(comments) == 0 {
+		return vector.Passage{}
+	}
+	return vector.Passage{Text: spaced(titleOf(item.Path)) + ": " + strings.Join(names, ", ") + ". " + strings.Join(comments, " "), Tokens: summaryTokens}
+}
+
+// readsAsProse is true of a line of several words and hardly any of code's punctuation.
+func readsAsProse(line string) bool {
+	const fewestWords = 3
+	if strings.ContainsAny(line, "=;") || strings.HasPrefix(line, "@") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, ":") {
+		return false
+	}
+	return strings.Count(line, " ") >= fewestWords || strings.ContainsFunc(line, analyze.Unspaced)
+}
+
+// spaced spells an identifier as words.
+func spaced(name string) string {
+	var words strings.Builder
+	var previous rune
+	for _, r := range strings.ReplaceAll(name, "_", " ") {
+		if unicode.IsUpper(r) && unicode.IsLower(previous) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(r))
+		previous = r
+	}
+	return strings.TrimSpace(words.String())
+}
+
+func (c *Codebase) nearest(q *query) ([]index.Similar, error) {
+	if c.Encoder == nil {
+		return nil, nil
+	}
+	return vector.Nearest(c.ix, c.Encoder, index.Code, c.Encoder.Query(spaced(q.text), summaryTokens), nearestChunks)
+}
+
+// closeness measures a chunk's cosine from that of the farthest one found, since models differ in where unrelated texts lie.
+func closeness(similar []index.Similar) func(*chunkScore) float64 {
+	floor := 0.0
+	if len(similar) > 1 {
+		floor = similar[len(similar)-1].Cosine
+	}
+	return func(chunk *chunkScore) float64 { return max(0, chunk.cosine-floor) }
+}

@@ -1,0 +1,62 @@
+// Package mcp is the door of the Model Context Protocol, on stdio and over HTTP.
+package mcp
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remora/remora/internal/memory"
+)
+
+const instructions = `Remora is this project's long-term memory, and knows its code as it is on disk right now.
+- Before you explore the repository with grep, glob or read, call ask_live_memory. One call returns the relevant code with
+  path:line citations, in far fewer tokens. Then read only the lines that you will change.
+- When the user refers to earlier work or decisions, or before you solve what may have been solved before, call search.
+- When the user states a lasting fact, decision or preference, or you find one the hard way, call remember.`
+
+// Server offers the tools. Each call opens the store anew, so calls run side by side and see the settings as they are.
+type Server struct {
+	Store   memory.Options
+	Version string
+	// Dir is the folder of a call that names none. If it is empty, every call must name one.
+	Dir string
+	// Project, if set, is whose notes and history every call uses, whatever its folder.
+	Project string
+	// Idle offers no tools, for when the client has them from another Remora.
+	Idle  bool
+	Queue *Queue
+}
+
+func (s Server) build() *sdk.Server {
+	about := &sdk.Implementation{Name: "remora", Title: "Remora", Version: s.Version}
+	if s.Idle {
+		return sdk.NewServer(about, nil)
+	}
+	server := sdk.NewServer(about, &sdk.ServerOptions{Instructions: instructions})
+	s.addTools(server)
+	return server
+}
+
+// Run serves one client until it closes in.
+func (s Server) Run(ctx context.Context, in io.Reader, out io.Writer) error {
+	err := s.build().Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: keptOpen{out}})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+type keptOpen struct{ io.Writer }
+
+func (keptOpen) Close() error { return nil }
+
+// Handler serves any number of clients. It keeps no sessions, so they outlast a restart.
+func (s Server) Handler() http.Handler {
+	server := s.build()
+	return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server },
+		&sdk.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
+}

@@ -1,0 +1,182 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/inject"
+	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/note"
+)
+
+// Place is the argument that every tool has.
+type Place struct {
+	Dir string `json:"cwd,omitempty" jsonschema:"the absolute path of your working folder, which says what project this is about"`
+}
+
+func (p Place) dir() string { return p.Dir }
+
+type askInput struct {
+	Question string `json:"question" jsonschema:"one question, in plain words or with the names of symbols"`
+	Place
+	MaxAnswerTokens int `json:"max_answer_tokens,omitempty" jsonschema:"the most tokens for the answer, from 100"`
+	Timeout         int `json:"timeout,omitempty" jsonschema:"the most seconds to wait, up to 600"`
+}
+
+type searchInput struct {
+	Query string   `json:"query" jsonschema:"plain words, which may name a time such as last week"`
+	In    []string `json:"in,omitempty" jsonschema:"any of notes, history, documents and code; by default all but code"`
+	Limit int      `json:"limit,omitempty" jsonschema:"the most hits, up to 20"`
+	Place
+}
+
+type rememberInput struct {
+	Text       string   `json:"text" jsonschema:"one fact, in a sentence or two that make sense without this conversation"`
+	Files      []string `json:"files,omitempty" jsonschema:"the files that it is about"`
+	Supersedes []string `json:"supersedes,omitempty" jsonschema:"the ids of notes that it makes outdated"`
+	Global     bool     `json:"global,omitempty" jsonschema:"true if it applies to all of the user's projects"`
+	Place
+}
+
+func (s Server) addTools(server *sdk.Server) {
+	readOnly := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
+	add(s, server, ask, &sdk.Tool{Name: "ask_live_memory", Annotations: readOnly,
+		Description: "Ask about this repository instead of reading it: where something is, how it works, what calls it. " +
+			"Returns a short answer with path:line citations, from the files as they are now, and any notes that bear on it."})
+	add(s, server, search, &sdk.Tool{Name: "search", Annotations: readOnly,
+		Description: "Search the notes and past sessions of this project, from every agent, for what was decided, tried or said."})
+	add(s, server, remember, &sdk.Tool{Name: "remember",
+		Annotations: &sdk.ToolAnnotations{DestructiveHint: new(false), IdempotentHint: true, OpenWorldHint: new(false)},
+		Description: "Keep one lasting fact, decision, convention or preference for later sessions. Not for progress, or for what the code already says."})
+}
+
+// call is the project and the folder that one use of a tool is about.
+type call struct {
+	store   *memory.Store
+	project string
+	dir     string
+}
+
+func add[In interface{ dir() string }](s Server, server *sdk.Server, run func(context.Context, call, In) (string, error), tool *sdk.Tool) {
+	sdk.AddTool(server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (_ *sdk.CallToolResult, _ any, err error) {
+		defer func() {
+			if cause := recover(); cause != nil { // one call must not end the server for every client
+				err = fmt.Errorf("panic: %v", cause)
+			}
+		}()
+		dir, err := s.folder(in.dir())
+		if err != nil {
+			return nil, nil, err
+		}
+		leave, err := s.Queue.enter(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer leave()
+		store, err := memory.Open(s.Store)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer store.Close()
+		text, err := run(ctx, call{store, s.Project, dir}, in)
+		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, err
+	})
+}
+
+func (s Server) folder(given string) (string, error) {
+	dir := disk.ExpandHome(strings.TrimSpace(given))
+	if !filepath.IsAbs(dir) {
+		if s.Dir == "" {
+			return "", errors.New("give cwd, the absolute path of your working folder: this server is shared by all projects")
+		}
+		dir = filepath.Join(s.Dir, dir)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fmt.Errorf("there is no folder %s; give the absolute path of your working folder as cwd", dir)
+	}
+	return dir, nil
+}
+
+func ask(ctx context.Context, c call, in askInput) (string, error) {
+	const mostSeconds = 600
+	project, err := c.store.Project(ctx, "", c.dir) // code is the folder's, whatever project the notes are in
+	if err != nil {
+		return "", err
+	}
+	answer, err := project.Ask(ctx, memory.Question{Text: in.Question, MaxTokens: in.MaxAnswerTokens, Timeout: time.Duration(min(in.Timeout, mostSeconds)) * time.Second})
+	if answer.Warning != "" {
+		answer.Text += "\n\n(Note: " + answer.Warning + ")"
+	}
+	return answer.Text, err
+}
+
+func search(ctx context.Context, c call, in searchInput) (string, error) {
+	const usual, most = 8, 20
+	shelves, err := memory.Shelves(in.In)
+	if strings.TrimSpace(in.Query) == "" {
+		err = errors.New("give some words to search for")
+	}
+	if err != nil {
+		return "", err
+	}
+	project, err := c.store.Project(ctx, c.project, c.dir)
+	if err != nil {
+		return "", err
+	}
+	results, err := memory.Search{Query: in.Query, Shelves: shelves, Limit: min(most, cmp.Or(max(0, in.Limit), usual)), Now: time.Now()}.Run(ctx, []*memory.Project{project})
+	// In a block, what is found is marked as background, and is never captured again.
+	var block inject.Block
+	var code strings.Builder
+	for _, hit := range results.Hits {
+		if hit.CodeHit != nil {
+			fmt.Fprintf(&code, "%s\n%s\n\n", hit.ID, hit.Excerpt())
+		} else {
+			block.Add(inject.Item{ID: hit.ID, Time: hit.Time, Text: label(hit) + ": " + hit.Excerpt()}, inject.MaxChars)
+		}
+	}
+	return cmp.Or(strings.TrimSpace(code.String()+block.String()), "Nothing found."), err
+}
+
+func label(hit memory.Hit) string {
+	switch {
+	case hit.TurnHit != nil:
+		return hit.Role
+	case hit.NoteHit != nil && hit.Stale:
+		return "note about a file that is gone"
+	}
+	return hit.Type
+}
+
+func remember(ctx context.Context, c call, in rememberInput) (string, error) {
+	if c.store.Excluded(c.dir) {
+		return "", errors.New("nothing was kept, because privacy.exclude names this folder")
+	}
+	project, err := c.store.Project(ctx, c.project, c.dir)
+	if err != nil {
+		return "", err
+	}
+	for i, file := range in.Files {
+		in.Files[i] = project.Relative(c.dir, file)
+	}
+	scope := memory.Personal
+	if in.Global {
+		scope = memory.Global
+	}
+	added, fresh, err := project.Add(ctx, note.Note{Text: in.Text, Files: in.Files, Supersedes: in.Supersedes}, scope)
+	switch {
+	case !fresh:
+		return "Known already as " + added.ID + ".", err
+	case added.Status == note.Review:
+		return "Held as " + added.ID + " until the user has reviewed it.", err
+	}
+	return "Kept as " + added.ID + ".", err
+}
