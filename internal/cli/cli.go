@@ -101,6 +101,7 @@ func (a *app) root() *cobra.Command {
 		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand()}},
 		{"Documents and remotes", []*cobra.Command{a.ingestCommand(), a.scribeCommand(), a.syncCommand()}},
 		{"Talk to a model", []*cobra.Command{a.chatCommand(), a.runCommand(), a.proxyCommand()}},
+		{"Ask about code", []*cobra.Command{a.askCommand(), a.ledgerCommand(), a.mcpCommand(), a.serveCommand()}},
 		{"Look after the store", []*cobra.Command{a.importCommand(), a.exportCommand(), a.indexCommand(), a.statsCommand(), a.logCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/remora/remora/internal/hook"
+	"github.com/remora/remora/internal/host/claude"
 	"github.com/remora/remora/internal/memory"
 )
 
@@ -36,9 +37,13 @@ func (a *app) runHook(args []string) bool {
 	flags.SetOutput(io.Discard)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
 	a.placeFlags(flags)
+	plugin := flags.Bool("plugin", false, "")
 	err := flags.Parse(args)
 	if flags.Arg(0) != "hook" || errors.Is(err, pflag.ErrHelp) {
 		return false
+	}
+	if *plugin && claude.HasHooks(userEnv()) {
+		return true // the installed hook answers this event
 	}
 	signal.Ignore(syscall.SIGPIPE)
 	debug.SetGCPercent(800) // the process is over before a collection could pay
@@ -51,7 +56,7 @@ func (a *app) runHook(args []string) bool {
 	if at < 0 {
 		err = errors.New("name one of the hosts: " + strings.Join(hostNames(), ", "))
 		a.err.warn(err.Error())
-		memory.Report(options.Home, "hook", err)
+		memory.LogFailure(options.Home, "hook", err) // not Report: no later call could succeed and clear it
 		return true
 	}
 	named, _ := hostsNamed([]string{args[at]})

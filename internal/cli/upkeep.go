@@ -57,6 +57,9 @@ func (a *app) statsCommand() *cobra.Command {
 					row("history", "%s in %s", plural(s.Turns, "turn"), plural(s.Sessions, "session")),
 					row("documents", "%s in %s", plural(s.Sections, "section"), plural(s.Documents, "file")),
 					row("lately", "%s, %s left alone, %s captured", plural(s.Recalls, "recall"), plural(s.Silences, "prompt"), plural(s.Captures, "note")),
+					row("code", "%s", codeKnowledge(s.Code)),
+					row("answered", "%s", codeAnswers(s.Code)),
+					row("saved", "%s", codeSavings(s.Code)),
 					row("store", "%s, %s (%s of it cache), in %s", plural(s.Projects, "project"),
 						humanize.IBytes(uint64(s.StoreBytes)), humanize.IBytes(uint64(s.CacheBytes)), a.store.Home),
 				}, spendingRows(s.Spending)...))

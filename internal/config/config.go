@@ -20,6 +20,7 @@ type Config struct {
 	Model    Model              `json:"model"`
 	Embed    Embed              `json:"embed"`
 	Remote   Remote             `json:"remote"`
+	Ask      Ask                `json:"ask"`
 }
 
 // Recall is the budget of one prompt.
@@ -74,6 +75,7 @@ func Default() Config {
 		Privacy:  Privacy{Words: []string{}, OnMatch: Skip, Exclude: []string{}},
 		Remote:   Remote{Kind: None},
 		Projects: map[string]Project{},
+		Ask:      Ask{MaxAnswerTokens: 1000, LedgerTokens: 20_000},
 		Model:    Model{Provider: None, DailyTokens: 1_000_000},
 		Embed:    Embed{Model: "ibm-granite/granite-embedding-107m-multilingual"},
 	}
@@ -118,6 +120,7 @@ func parse(text string) (Config, error) {
 		config.Remote.check(),
 		oneOf("privacy.on_match", &config.Privacy.OnMatch, Skip, Redact, Review),
 		config.Model.check(),
+		config.Ask.Check(),
 	)
 }
 

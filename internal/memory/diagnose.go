@@ -103,11 +103,14 @@ func (p *Project) checkLog() []Finding {
 	last := func(check, never string, kinds ...string) Finding {
 		for _, e := range slices.Backward(events) {
 			if slices.Contains(kinds, e.Kind) && (e.Project == p.Name && e.Host != "" || e.Kind == state.Failed) {
-				detail := []string{humanize.Time(e.Time), e.Kind, e.Detail}
+				detail := []string{e.Kind, e.Detail}
+				if len(kinds) == 1 { // the name of the check has said it
+					detail = detail[1:]
+				}
 				for _, item := range e.Items {
 					detail = append(detail, item.ID)
 				}
-				return Finding{check, Fine, detail[0] + ": " + strings.Join(strings.Fields(strings.Join(detail[1:], " ")), " "), ""}
+				return Finding{check, Fine, humanize.Time(e.Time) + ": " + strings.Join(strings.Fields(strings.Join(detail, " ")), " "), ""}
 			}
 		}
 		return Finding{check, Fine, never, ""}

@@ -38,6 +38,8 @@ type Reply struct {
 	Context string
 	// Receipt is one line for the user.
 	Receipt string
+	// Watch holds the files whose changes are worth hearing of.
+	Watch []string
 }
 
 func (l Live) audience() audience {
@@ -58,7 +60,7 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Context: r.Context, Receipt: receipt(nil, r)}, l.deliver(r, to)
+	return Reply{Context: r.Context, Receipt: receipt(nil, r), Watch: l.attended()}, l.deliver(r, to)
 }
 
 // BeginLate is Begin for a door that opens a session with its prompts. After the first, it mostly has nothing to say.

@@ -64,10 +64,16 @@ func (s *Store) Excluded(dir string) bool {
 
 // Report is Store.Report for a store that may not open.
 func Report(home, work string, err error) {
-	dir, cause := StateOf(home), ""
+	cause := ""
 	if err != nil {
-		cause = strings.ReplaceAll(analyze.Clip(redact.Text(err.Error()), 2000), "\n", "; ")
-		_ = dir.Log(state.Event{Kind: state.Failed, Detail: work + ": " + cause}) // nowhere left to report to
+		cause = LogFailure(home, work, err)
 	}
-	dir.Outcome(work, cause)
+	StateOf(home).Outcome(work, cause)
+}
+
+// LogFailure logs an error that is not expected to last, and returns it as logged.
+func LogFailure(home, work string, err error) string {
+	cause := strings.ReplaceAll(analyze.Clip(redact.Text(err.Error()), 2000), "\n", "; ")
+	_ = StateOf(home).Log(state.Event{Kind: state.Failed, Detail: work + ": " + cause}) // nowhere left to report to
+	return cause
 }

@@ -198,7 +198,8 @@ func (p *Project) absorb(ctx context.Context, name string) error {
 	if err := errors.Join(former.catalog.Close(), index.Remove(former.catalog.Path)); err != nil {
 		return err
 	}
-	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()), p.adoptDocuments(ctx, former))
+	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()),
+		p.adoptDocuments(ctx, former), former.ledger().MoveTo(ctx, p.ledger()))
 	_ = os.Remove(former.path("")) // only if nothing else is in it
 	return err
 }

@@ -11,19 +11,20 @@ import (
 
 // Stats counts what a project holds, and how it has been used for as long as the log reaches back.
 type Stats struct {
-	Project    string `json:"project"`
-	Notes      int    `json:"notes"`
-	Global     int    `json:"global_notes"`
-	Pinned     int    `json:"pinned"`
-	Superseded int    `json:"superseded"`
-	Review     int    `json:"review"`
-	Sessions   int    `json:"sessions"`
-	Turns      int    `json:"turns"`
-	Documents  int    `json:"documents"`
-	Sections   int    `json:"sections"`
-	Recalls    int    `json:"recalls"`
-	Silences   int    `json:"silences"`
-	Captures   int    `json:"captures"`
+	Project    string    `json:"project"`
+	Notes      int       `json:"notes"`
+	Global     int       `json:"global_notes"`
+	Pinned     int       `json:"pinned"`
+	Superseded int       `json:"superseded"`
+	Review     int       `json:"review"`
+	Sessions   int       `json:"sessions"`
+	Turns      int       `json:"turns"`
+	Documents  int       `json:"documents"`
+	Sections   int       `json:"sections"`
+	Recalls    int       `json:"recalls"`
+	Silences   int       `json:"silences"`
+	Captures   int       `json:"captures"`
+	Code       CodeStats `json:"code"`
 	// Projects and the sizes are of the whole store.
 	Projects   int   `json:"projects"`
 	StoreBytes int64 `json:"store_bytes"`
@@ -61,6 +62,9 @@ func (p *Project) Stats(ctx context.Context) (Stats, error) {
 		stats.Review += count(n.Status == note.Review)
 	}
 	if stats.Spending, err = p.store.Spending(); err != nil {
+		return stats, err
+	}
+	if stats.Code, err = p.CodeStats(); err != nil {
 		return stats, err
 	}
 	events, err := p.store.State.Events()
