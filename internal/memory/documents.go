@@ -83,7 +83,7 @@ func renderSection(section *catalog.Section, limit int, relevance func(string) f
 // offerSection injects a section that matches well, unless there is something against it.
 func (r *recaller) offerSection(m match, claims []claim) error {
 	why, err := r.against(m.Record, claims)
-	if why == "" && r.shown(m.Record.Digest) {
+	if why == "" && r.shown(m.Record) {
 		why = "already shown"
 	}
 	if why != "" {

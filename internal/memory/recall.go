@@ -192,6 +192,10 @@ func (r *recaller) inject(m match, text string, records ...catalog.Record) {
 	}
 }
 
+func (r *recaller) shown(record catalog.Record) bool {
+	return r.to.Holds(record.Digest) || slices.Contains(r.digests, record.Digest)
+}
+
 // objection says why a past exchange that matches well should still not be injected, or "".
 func (r *recaller) objection(m match, x exchange) string {
 	// An answer this short to a prompt that became a note is only an acknowledgement.
@@ -200,7 +204,7 @@ func (r *recaller) objection(m match, x exchange) string {
 	if turn.Session == r.to.id && !turn.Time.Before(r.to.Compacted) {
 		return "said in this session"
 	}
-	if r.to.Holds(m.Record.Digest) || slices.Contains(r.digests, m.Record.Digest) {
+	if r.shown(m.Record) {
 		return "already shown"
 	}
 	switch retired, noted := r.retired(x); {
