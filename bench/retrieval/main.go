@@ -102,7 +102,7 @@ func (b bench) fill(ctx context.Context, store *memory.Store, c corpus.Case) (*m
 	}
 	if !disk.Exists(store.Home) {
 		path := filepath.Join(store.Home, "turns.jsonl")
-		if err := errors.Join(store.Init(), corpus.Write(path, c.Turns)); err != nil {
+		if err := errors.Join(store.Init(), corpus.Write(path, slices.Values(c.Turns))); err != nil {
 			return nil, err
 		}
 		if _, err := (memory.Import{Into: project}).Run(ctx, []string{path}); err != nil {
@@ -127,7 +127,7 @@ func turnsOf(hits []memory.Hit) (turns []corpus.Turn) {
 
 // scoreBaseline has FTS5 inject its top five, always.
 func (b bench) scoreBaseline(c corpus.Case) error {
-	db, err := baseline.Build(":memory:", c.Turns)
+	db, err := baseline.Build(":memory:", slices.Values(c.Turns))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package baseline
 
 import (
 	"database/sql"
+	"iter"
 	"strings"
 	"unicode"
 
@@ -17,7 +18,7 @@ type FTS5 struct {
 }
 
 // Build indexes turns in a new database at path.
-func Build(path string, turns []corpus.Turn) (FTS5, error) {
+func Build(path string, turns iter.Seq[corpus.Turn]) (FTS5, error) {
 	db, err := sql.Open("sqlite", path)
 	if err != nil {
 		return FTS5{}, err
@@ -26,8 +27,8 @@ func Build(path string, turns []corpus.Turn) (FTS5, error) {
 	if _, err := db.Exec("CREATE VIRTUAL TABLE turn USING fts5(text, tokenize = 'porter unicode61'); BEGIN"); err != nil {
 		return FTS5{}, err
 	}
-	for i, turn := range turns {
-		if _, err := db.Exec("INSERT INTO turn (rowid, text) VALUES (?, ?)", i, turn.Text); err != nil {
+	for turn := range turns {
+		if _, err := db.Exec("INSERT INTO turn VALUES (?)", turn.Text); err != nil {
 			return FTS5{}, err
 		}
 	}
@@ -38,7 +39,7 @@ func Build(path string, turns []corpus.Turn) (FTS5, error) {
 // Search returns the positions of the best turns that hold any word of the query.
 func (f FTS5) Search(query string, limit int) (found []int, err error) {
 	words := strings.FieldsFunc(query, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	rows, err := f.Query("SELECT rowid FROM turn WHERE turn MATCH ? ORDER BY rank LIMIT ?", `"`+strings.Join(words, `" OR "`)+`"`, limit)
+	rows, err := f.Query("SELECT rowid - 1 FROM turn WHERE turn MATCH ? ORDER BY rank LIMIT ?", `"`+strings.Join(words, `" OR "`)+`"`, limit)
 	if err != nil {
 		return nil, err
 	}

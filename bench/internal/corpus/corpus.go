@@ -1,12 +1,14 @@
-// Package corpus reads public evaluation sets as plain transcripts with questions about them.
+// Package corpus gives benchmarks their conversations: public evaluation sets, or generated ones.
 package corpus
 
 import (
-	"bytes"
+	"bufio"
 	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"regexp"
 	"strings"
@@ -37,14 +39,16 @@ type Case struct {
 }
 
 // Write saves turns as a plain transcript.
-func Write(path string, turns []Turn) error {
-	var lines bytes.Buffer
-	for _, turn := range turns {
-		if err := json.NewEncoder(&lines).Encode(turn); err != nil {
-			return err
-		}
+func Write(path string, turns iter.Seq[Turn]) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
 	}
-	return os.WriteFile(path, lines.Bytes(), 0o600)
+	lines := bufio.NewWriter(file)
+	for turn := range turns {
+		_ = json.NewEncoder(lines).Encode(turn) // Flush reports it
+	}
+	return errors.Join(lines.Flush(), file.Close())
 }
 
 func decode(path string, into any) error {

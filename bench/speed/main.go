@@ -1,0 +1,147 @@
+// Speed times whole processes on a large store: hooks beside `node -e ”`, and import and search beside plain FTS5.
+//
+//	go run ./bench/speed -longmemeval longmemeval_s.json -turns 100000
+//
+// With no file it generates its text.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/bench/internal/baseline"
+	"github.com/remora/remora/bench/internal/corpus"
+	"github.com/remora/remora/bench/internal/rig"
+	"github.com/remora/remora/internal/analyze"
+)
+
+const rounds = 100
+
+type bench struct {
+	*rig.Rig
+	longmemeval  string
+	turns, notes int
+	model, fts5  bool
+	questions    []string
+}
+
+func main() {
+	var b bench
+	flag.StringVar(&b.longmemeval, "longmemeval", "", "take text and questions from a LongMemEval `file`")
+	flag.IntVar(&b.turns, "turns", 100_000, "turns in the store")
+	flag.IntVar(&b.notes, "notes", 2_000, "notes in the store")
+	flag.BoolVar(&b.model, "model", false, "search by meaning too; `remora init` must have fetched the model")
+	flag.BoolVar(&b.fts5, "baseline", true, "time FTS5 too")
+	rig.Main(func(r *rig.Rig) {
+		b.Rig = r
+		b.measure()
+	})
+}
+
+func (b *bench) measure() {
+	transcript := filepath.Join(b.Home, "turns.jsonl")
+	rig.Check(corpus.Write(transcript, b.corpus()))
+	b.timeImport(transcript)
+	b.writeNotes()
+	if b.model {
+		fmt.Printf("%-28s %v\n", "embedding", rig.Elapsed(func() { b.Run("init", "--no-hosts"); b.Run("index") }).Round(time.Second))
+	}
+	b.Run("index")
+	if !strings.Contains(b.hook(-1, "UserPromptSubmit", "prompt", "how does the project deploy with docker?"), "Compose") {
+		rig.Check(errors.New("the hook recalls nothing at this size"))
+	}
+	question := func(round int) string { return b.questions[round%len(b.questions)] }
+	long := strings.Repeat(strings.Join(b.questions, " "), 10)
+	cases := []rig.Case{b.Node(),
+		{Name: "session start", Work: func(i int) { b.hook(i, "SessionStart", "source", "startup") }},
+		{Name: "prompt", Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", question(i)) }},
+		{Name: fmt.Sprintf("prompt of %d kB", len(long)/1000), Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", long) }},
+		{Name: "tool", Work: func(i int) { b.hook(i, "PostToolUse", "tool_name", "Bash") }},
+		{Name: "search", Work: func(i int) { b.Run("search", "--json", question(i)) }},
+	}
+	rig.Compare(rounds, cases...)
+	if b.fts5 {
+		b.timeBaseline(question)
+	}
+}
+
+func (b *bench) corpus() iter.Seq[corpus.Turn] {
+	b.questions = nil
+	if b.longmemeval == "" {
+		for babble := corpus.NewBabble(2); len(b.questions) < rounds; {
+			b.questions = append(b.questions, babble.Text(8)+"?")
+		}
+		return corpus.Generated(b.turns)
+	}
+	cases, err := corpus.LongMemEval(b.longmemeval)
+	rig.Check(err)
+	for _, c := range cases[:min(rounds, len(cases))] {
+		b.questions = append(b.questions, c.Questions[0].Text)
+	}
+	return corpus.Chained(cases, b.turns)
+}
+
+func (b *bench) timeImport(transcript string) {
+	cmd := b.Command(b.Program, "import", transcript)
+	var peak int
+	took := rig.Elapsed(func() { peak = rig.PeakMB(cmd); b.Run("index") })
+	fmt.Printf("%-28s %v, %d MB at the peak, %.1f× the file on disk\n", fmt.Sprint("import of ", b.turns, " turns"),
+		took.Round(time.Millisecond), peak, size(filepath.Join(b.Home, ".remora"))/size(transcript))
+}
+
+func (b *bench) writeNotes() {
+	dir, written := filepath.Dir(gjson.Get(b.Run("add", "--json", "The project deploys with Docker Compose"), "path").Str), 0
+	for turn := range b.corpus() {
+		if written == b.notes {
+			break
+		}
+		if turn.Role == "user" {
+			written++
+			rig.Check(os.WriteFile(filepath.Join(dir, fmt.Sprint("note-", written, ".md")), []byte(analyze.Clip(turn.Text, 280)), 0o600))
+		}
+	}
+}
+
+func (b *bench) hook(session int, event, key, value string) string {
+	payload, err := json.Marshal(map[string]string{"hook_event_name": event, "session_id": fmt.Sprint("live", session), "cwd": b.Home, key: value})
+	rig.Check(err)
+	return b.Pipe(string(payload), "hook", "claude")
+}
+
+func (b *bench) timeBaseline(question func(int) string) {
+	var db baseline.FTS5
+	var err error
+	turns := b.corpus()
+	took := rig.Elapsed(func() { db, err = baseline.Build(filepath.Join(b.Home, "fts5.db"), turns) })
+	rig.Check(err)
+	defer db.Close()
+	fmt.Printf("%-28s %v\n", "FTS5: indexing", took.Round(time.Millisecond))
+	rig.Compare(rounds, b.Node(), rig.Case{Name: "FTS5: the query alone", Work: func(i int) {
+		_, err := db.Search(question(i), 5)
+		rig.Check(err)
+	}})
+}
+
+func size(root string) (bytes float64) {
+	rig.Check(filepath.WalkDir(root, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		info, err := entry.Info()
+		if err == nil {
+			bytes += float64(info.Size())
+		}
+		return err
+	}))
+	return bytes
+}
