@@ -21,34 +21,58 @@ import (
 )
 
 func (a *app) editCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:               "edit ID",
-		Short:             "Change a note in $VISUAL or $EDITOR",
-		Example:           "  remora edit 7kq2\n  EDITOR=\"code --wait\" remora edit 7kq2",
+	var change memory.Change
+	var text string
+	var pinned bool
+	cmd := &cobra.Command{
+		Use:   "edit ID",
+		Short: "Change a note, in $VISUAL or $EDITOR or by flags",
+		Example: `  remora edit 7kq2
+  remora edit 7kq2 --content "The staging port is 6432"
+  remora edit 7kq2 --pin           or --pin=false
+  remora edit 3fh8 --restore`,
 		Args:              cobra.MatchAll(needs("the note to edit"), cobra.MaximumNArgs(1)),
 		ValidArgsFunction: a.completeNotes,
-		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, args []string) error {
-			found, err := project.Find(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			n, err := found.AsNote()
-			if err == nil {
-				n, err = a.editNote(ctx, found.Project, n)
-			}
-			if err != nil {
-				return err
-			}
-			if n.Problem != "" {
-				a.err.warn(n.Problem)
-			}
-			return a.report(n, func() { a.done("Saved %s", n.ID) })
-		}),
 	}
+	flags := cmd.Flags()
+	flags.StringVar(&text, "content", "", "replace its `text`")
+	flags.BoolVar(&pinned, "pin", false, "give it to every session at its start")
+	flags.BoolVar(&change.Activate, "accept", false, "accept a note that is held for review")
+	flags.BoolVar(&change.Activate, "restore", false, "bring back a superseded note")
+	cmd.RunE = a.thenUpload(func(ctx context.Context, project *memory.Project, args []string) (err error) {
+		if flags.Changed("content") {
+			change.Text = &text
+		}
+		if flags.Changed("pin") {
+			change.Pinned = &pinned
+		}
+		var n memory.Note
+		if change == (memory.Change{}) {
+			n, err = a.editNote(ctx, project, args[0])
+		} else {
+			n, err = project.Amend(ctx, args[0], change)
+		}
+		if err != nil {
+			return err
+		}
+		if n.Problem != "" {
+			a.err.warn(n.Problem)
+		}
+		return a.report(n, func() { a.done("Saved %s", n.ID) })
+	})
+	return cmd
 }
 
 // editNote has the editor work on a copy, so that what is typed is redacted before it reaches the store.
-func (a *app) editNote(ctx context.Context, project *memory.Project, n memory.Note) (memory.Note, error) {
+func (a *app) editNote(ctx context.Context, project *memory.Project, id string) (memory.Note, error) {
+	found, err := project.Find(ctx, id)
+	if err != nil {
+		return memory.Note{}, err
+	}
+	n, err := found.AsNote()
+	if err != nil {
+		return n, err
+	}
 	before, err := disk.ReadText(n.Path, note.MaxFileBytes)
 	if err != nil {
 		return n, err
@@ -62,7 +86,7 @@ func (a *app) editNote(ctx context.Context, project *memory.Project, n memory.No
 	}
 	after, err := disk.ReadText(draft, note.MaxFileBytes)
 	if err == nil && after != before {
-		n, err = project.Rewrite(ctx, n.Path, before, after)
+		n, err = found.Project.Rewrite(ctx, n.Path, before, after)
 	}
 	if err != nil {
 		return n, fmt.Errorf("%w; your edit is in %s", err, draft)

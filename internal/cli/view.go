@@ -104,7 +104,7 @@ func (a *app) viewOne(ctx context.Context, project *memory.Project, id string, a
 		for _, field := range [][2]string{
 			{"id", n.ID}, {"created", minute(n.Created)}, {"project", n.Project}, {"kind", n.Kind}, {"status", strings.Join(noteMarks(n), ", ")},
 			{"tags", strings.Join(n.Tags, ", ")}, {"files", strings.Join(n.Files, ", ")}, {"supersedes", strings.Join(n.Supersedes, ", ")},
-			{"source", n.Source}, {"problem", n.Problem}, {"path", n.Path},
+			{"conflicts with", strings.Join(n.ConflictsWith, ", ")}, {"source", n.Source}, {"problem", n.Problem}, {"path", n.Path},
 		} {
 			if field[1] != "" {
 				rows = append(rows, []cell{{dim, field[0]}, {"", field[1]}, {}})

@@ -89,7 +89,7 @@ func (p *Project) checkNotes() (findings []Finding) {
 		case n.Problem != "":
 			findings = append(findings, Finding{"notes", Warning, n.Path + ": " + n.Problem, "run `remora edit " + n.ID + "`"})
 		case n.Status == note.Review:
-			findings = append(findings, Finding{"notes", Warning, n.ID + " is held for review", "run `remora edit " + n.ID + "` and remove its status, or delete it"})
+			findings = append(findings, Finding{"notes", Warning, n.ID + " is held for review", "run `remora edit --accept " + n.ID + "`, or delete it"})
 		}
 	}
 	return findings

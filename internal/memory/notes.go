@@ -37,13 +37,15 @@ type Note struct {
 	Project string `json:"project"`
 	Scope   Scope  `json:"scope"`
 	Stale   bool   `json:"stale"`
+	// Revision is what a Change quotes to show which copy it was made on.
+	Revision string `json:"revision"`
 }
 
 func (p *Project) place(n note.Note) Note {
 	if disk.Within(p.store.globalDir(), n.Path) {
-		return Note{Note: n, Scope: Global}
+		return Note{Note: n, Scope: Global, Revision: n.Revision()}
 	}
-	return Note{Note: n, Project: p.Name, Scope: Personal, Stale: len(n.Files) > 0 && n.Stale(p.Root())}
+	return Note{Note: n, Project: p.Name, Scope: Personal, Stale: len(n.Files) > 0 && n.Stale(p.Root()), Revision: n.Revision()}
 }
 
 func (p *Project) dirOf(scope Scope) string {
@@ -98,11 +100,16 @@ func (s *Store) admit(n note.Note) (note.Note, error) {
 	case action == config.Review:
 		n.Status = note.Review
 	}
-	n.Text, n.Kind, n.Tags = text, strings.ToLower(redact.Text(n.Kind)), union(nil, n.Tags)
+	n.Text = text
+	return s.admitLabels(n), nil
+}
+
+func (s *Store) admitLabels(n note.Note) note.Note {
+	n.Kind, n.Tags = strings.ToLower(redact.Text(n.Kind)), union(nil, n.Tags)
 	for i, tag := range n.Tags {
 		n.Tags[i], _ = redact.Words(redact.Text(tag), s.Config.Privacy.Words)
 	}
-	return n, nil
+	return n
 }
 
 var errSensitive = errors.New("the note holds one of privacy.words, and privacy.on_match is skip; nothing was stored")
@@ -128,7 +135,7 @@ func (p *Project) twin(text, dir string) (*note.Note, error) {
 func merge(n, more note.Note) note.Note {
 	n.Pinned, n.Kind = n.Pinned || more.Pinned, cmp.Or(more.Kind, n.Kind)
 	n.Tags, n.Files = union(n.Tags, more.Tags), union(n.Files, more.Files)
-	n.Supersedes = slices.DeleteFunc(union(n.Supersedes, more.Supersedes), func(id string) bool { return id == n.ID })
+	n.Supersedes = without(union(n.Supersedes, more.Supersedes), n.ID)
 	return n
 }
 
@@ -208,32 +215,6 @@ func Notes(projects []*Project) (notes []Note, unreadable []error, err error) {
 		return cmp.Or(b.Created.Compare(a.Created), b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID))
 	})
 	return notes, unreadable, nil
-}
-
-// ErrConflict means that a note changed after the copy that an edit was made on.
-var ErrConflict = errors.New("the note was changed meanwhile")
-
-// Rewrite replaces the content of a note's file with an edit that was made on before.
-func (p *Project) Rewrite(ctx context.Context, path, before, after string) (edited Note, err error) {
-	after, action := p.store.screen(redact.Text(after))
-	switch text := note.Parse(after).Text; {
-	case text == "":
-		return edited, errors.New("the note is empty; use `remora delete` to remove it")
-	case action == config.Skip:
-		return edited, errSensitive
-	}
-	err = p.write(ctx, func() error {
-		if now, err := disk.ReadText(path, note.MaxFileBytes); err != nil || now != before {
-			return errors.Join(ErrConflict, err)
-		}
-		if err := disk.Write(path, []byte(after)); err != nil {
-			return err
-		}
-		n, err := note.Read(path)
-		edited = p.place(n)
-		return err
-	})
-	return edited, err
 }
 
 func (p *Project) log(event state.Event) {

@@ -87,6 +87,8 @@ func (n *Note) set(key string, value *yaml.Node) (known bool, err error) {
 		n.Tags = list(value)
 	case "supersedes":
 		n.Supersedes = list(value)
+	case "conflicts_with":
+		n.ConflictsWith = list(value)
 	case "files":
 		n.Files = list(value)
 	case "created":
@@ -135,9 +137,10 @@ func (n Note) Markdown() (string, error) {
 		Tags       []string  `yaml:"tags,flow,omitempty"`
 		Pinned     bool      `yaml:"pinned,omitempty"`
 		Supersedes []string  `yaml:"supersedes,flow,omitempty"`
+		Conflicts  []string  `yaml:"conflicts_with,flow,omitempty"`
 		Source     string    `yaml:"source,omitempty"`
 		Files      []string  `yaml:"files,flow,omitempty"`
-	}{n.ID, n.Kind, n.Created.UTC(), n.Status, n.Tags, n.Pinned, n.Supersedes, n.Source, n.Files})
+	}{n.ID, n.Kind, n.Created.UTC(), n.Status, n.Tags, n.Pinned, n.Supersedes, n.ConflictsWith, n.Source, n.Files})
 	extra := n.Extra
 	if n.Status != "" {
 		// YAML forbids a key twice, so another tool's status is kept under a new name.

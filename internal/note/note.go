@@ -41,10 +41,12 @@ type Note struct {
 	Tags       []string  `json:"tags"`
 	Created    time.Time `json:"created"`
 	Supersedes []string  `json:"supersedes,omitempty"`
-	Source     string    `json:"source,omitempty"`
-	Files      []string  `json:"files,omitempty"`
-	Path       string    `json:"path,omitempty"`
-	Modified   time.Time `json:"-"`
+	// ConflictsWith names the other sides of an edit that was made in two places, until the user chooses.
+	ConflictsWith []string  `json:"conflicts_with,omitempty"`
+	Source        string    `json:"source,omitempty"`
+	Files         []string  `json:"files,omitempty"`
+	Path          string    `json:"path,omitempty"`
+	Modified      time.Time `json:"-"`
 	// Extra is the front matter that Remora does not know, as YAML. It survives every edit.
 	Extra string `json:"extra,omitempty"`
 	// Problem says what in the file could not be understood. The rest of it is still a note.
@@ -86,6 +88,11 @@ func (n Note) Write() error {
 		return fmt.Errorf("write note %s: %w", n.ID, err)
 	}
 	return disk.Write(n.Path, []byte(content))
+}
+
+// Revision changes with anything that the user can change, so that an edit of a stale copy can be told.
+func (n Note) Revision() string {
+	return ident.Derive(IDLength, fmt.Sprintf("%q %q %q %t %q %q %q %q", n.Text, n.Kind, n.Status, n.Pinned, n.Tags, n.Files, n.Supersedes, n.ConflictsWith))
 }
 
 // FileName is the name for a new file. An id that came from outside is not trusted as a path.
