@@ -182,7 +182,13 @@ func (l Live) deliver(r Recollection, to audience) error {
 	if l.recorded() {
 		l.Project.log(state.Event{Kind: state.Recalled, Host: l.Host, Session: l.Session, Items: r.mentions})
 	}
-	return to.Show(r.digests...)
+	var notes []string
+	for _, hit := range r.Hits {
+		if hit.NoteHit != nil {
+			notes = append(notes, hit.ID)
+		}
+	}
+	return errors.Join(to.Show(r.digests...), l.Project.store.State.RecalledNotes().Jot(notes...))
 }
 
 func receipt(kept []captured, r Recollection) string {

@@ -28,6 +28,7 @@ type Scope string
 const (
 	Personal Scope = "project"
 	Global   Scope = "global"
+	Team     Scope = "team"
 )
 
 // Note is a note and its place in the store.
@@ -40,6 +41,8 @@ type Note struct {
 	// Revision is what a Change quotes to show which copy it was made on.
 	Revision string `json:"revision"`
 }
+
+func (n Note) ofTeam() bool { return n.Scope == Team }
 
 func (p *Project) place(n note.Note) Note {
 	if disk.Within(p.store.globalDir(), n.Path) {

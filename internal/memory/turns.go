@@ -16,6 +16,9 @@ func (p *Project) keep(ctx context.Context, turns []history.Turn) (fresh []histo
 		if err != nil {
 			return err
 		}
+		if turns, err = p.store.unpruned(turns); err != nil {
+			return err
+		}
 		keys := make([]string, len(turns))
 		for i, turn := range turns {
 			keys[i] = turn.Key

@@ -1,0 +1,116 @@
+// Package tidy finds the notes that repeat or contradict one another, with no model call.
+package tidy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/capture"
+)
+
+// Link says that one text makes another needless. Both are positions in the list that was given.
+type Link struct {
+	Keep, Drop int
+	// Relation is capture.Same if Keep says all that Drop does, and capture.Replaces if it says otherwise.
+	Relation capture.Relation
+}
+
+// Links compares texts, which come newest first. Two that say the same are linked both ways.
+func Links(texts []string) (links []Link) {
+	for _, pair := range neighbours(texts) {
+		newer, older := pair[0], pair[1]
+		forward := capture.Compare(capture.Statement{Text: texts[newer]}, texts[older])
+		if forward == capture.Replaces {
+			links = append(links, Link{newer, older, capture.Replaces})
+			continue
+		}
+		if forward == capture.Same && whole(texts[newer], texts[older]) {
+			links = append(links, Link{older, newer, capture.Same})
+		}
+		if whole(texts[older], texts[newer]) && capture.Compare(capture.Statement{Text: texts[older]}, texts[newer]) == capture.Same {
+			links = append(links, Link{newer, older, capture.Same})
+		}
+	}
+	return links
+}
+
+// whole guards against a comparison that read only the start of a long text, or only its main clause.
+func whole(text, within string) bool {
+	others := analyze.Terms(within)
+	missing := slices.DeleteFunc(analyze.Terms(text), func(term string) bool { return slices.Contains(others, term) })
+	return len(missing) <= spareTerms
+}
+
+const (
+	// spareTerms allows for words that add nothing, such as "always" or "please".
+	spareTerms = 2
+	// nearest is how many others each text is compared with.
+	nearest = 4
+	// reach is how many texts are looked at to choose those. It keeps the work linear in the number of notes.
+	reach = 400
+)
+
+// neighbours returns the pairs that are worth comparing, each in order: texts that are
+// the same, and those of which one has at least a third of its terms in the other.
+func neighbours(texts []string) (pairs [][2]int) {
+	terms, holders, first := make([][]string, len(texts)), map[string][]int{}, map[string]int{}
+	for i, text := range texts {
+		key := analyze.Fingerprint(text)
+		if original, seen := first[key]; seen {
+			pairs = append(pairs, [2]int{original, i})
+		} else {
+			first[key] = i
+		}
+		terms[i] = slices.Compact(slices.Sorted(slices.Values(analyze.Terms(text))))
+		for _, term := range terms[i] {
+			holders[term] = append(holders[term], i)
+		}
+	}
+	for i := range texts {
+		for _, other := range closest(i, terms, holders) {
+			pairs = append(pairs, [2]int{min(i, other), max(i, other)})
+		}
+	}
+	slices.SortFunc(pairs, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
+	return slices.Compact(pairs)
+}
+
+// closest looks among the holders of a text's rarest terms.
+func closest(text int, terms [][]string, holders map[string][]int) []int {
+	rarest := slices.SortedStableFunc(slices.Values(terms[text]), func(a, b string) int { return len(holders[a]) - len(holders[b]) })
+	likeness := map[int]float64{text: 0}
+	var near []int
+	for _, term := range rarest {
+		for _, other := range holders[term] {
+			if len(likeness) > reach {
+				break
+			}
+			if _, seen := likeness[other]; seen {
+				continue
+			}
+			a, b := terms[text], terms[other]
+			both := common(a, b)
+			if likeness[other] = float64(both) / float64(len(a)+len(b)); 3*both >= min(len(a), len(b)) {
+				near = append(near, other)
+			}
+		}
+	}
+	slices.SortFunc(near, func(a, b int) int { return cmp.Or(cmp.Compare(likeness[b], likeness[a]), a-b) })
+	return near[:min(len(near), nearest)]
+}
+
+// common counts what two sorted lists share.
+func common(a, b []string) (count int) {
+	for len(a) > 0 && len(b) > 0 {
+		switch cmp.Compare(a[0], b[0]) {
+		case -1:
+			a = a[1:]
+		case 1:
+			b = b[1:]
+		default:
+			a, b, count = a[1:], b[1:], count+1
+		}
+	}
+	return count
+}
