@@ -16,7 +16,7 @@ import (
 )
 
 // indexName changes whenever the same file would give other chunks or terms, so that indexes are rebuilt.
-const indexName = "index-1.db"
+const indexName = "index-2.db"
 
 // Codebase is a worktree and its index. Many processes may share the index, but one Codebase is not safe for concurrent use.
 type Codebase struct {

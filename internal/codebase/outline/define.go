@@ -11,7 +11,9 @@ var continuations = analyze.Set("where rescue ensure")
 
 // statements open a line that only looks like a definition.
 var statements = analyze.Set(`if else elif elsif for foreach while do switch case catch try return throw new delete await yield
-import from package using use namespace friend goto lock synchronized sizeof static_assert assert raise with unless when guard`)
+import from package using use namespace friend goto lock synchronized sizeof decltype static_assert assert raise with unless when guard`)
+
+var modifiers = analyze.Set("public private protected internal static")
 
 // define returns what a line defines, if anything. following holds the lines after it, and within is its owner's kind.
 func (l *language) define(line string, following []string, within Kind) (string, Kind) {
@@ -20,11 +22,27 @@ func (l *language) define(line string, following []string, within Kind) (string,
 		return "", 0
 	}
 	line = skipAttributes(line)
-	if first, _ := word(line); statements()[first] && l.keywords[first] == 0 {
-		return "", 0
+	if first, _ := word(line); !statements()[first] || l.keywords[first] != 0 {
+		if name, kind := l.byKeyword(line, following); kind != 0 {
+			return name, kind
+		}
+		if name, kind := l.byShape(line, following, within); kind != 0 {
+			return name, kind
+		}
 	}
-	if name, kind := l.byKeyword(line); kind != 0 {
-		return name, kind
+	// A function that is passed or returned may have a name of its own.
+	if _, rest, found := strings.Cut(line, " function "); found && l.keywords["function"] != 0 {
+		if name, rest := word(rest); name != "" && strings.HasPrefix(rest, "(") {
+			return name, Function
+		}
+	}
+	return "", 0
+}
+
+// byShape reads a definition that has no keyword: a signature, an assignment or a field.
+func (l *language) byShape(line string, following []string, within Kind) (string, Kind) {
+	if l.signatures && within == Type {
+		line = withoutTuple(line)
 	}
 	stop := strings.IndexAny(line, "(={;")
 	if stop < 0 {
@@ -32,18 +50,18 @@ func (l *language) define(line string, following []string, within Kind) (string,
 	}
 	name, before := lastWord(line[:stop])
 	switch rest := line[stop+1:]; {
-	case name == "":
+	case line[stop] == '=' && !strings.HasPrefix(rest, "="):
+		return l.assigned(line[:stop], rest)
+	case name == "", strings.HasSuffix(before, "->"):
 	case line[stop] == '(' && name == "function":
 		if name, _ = lastWord(strings.TrimRight(before, ": ")); name != "" && strings.HasSuffix(before, ":") {
 			return name, Function
 		}
 	case line[stop] == '(':
-		member := within == Type && before != ""
+		member := within == Type && (before != "" || strings.Contains(rest, "):"))
 		if l.signatures && within != Function && !strings.HasSuffix(before, ".") && !statements()[name] && isSignature(line[stop:], following, member) {
 			return name, Function
 		}
-	case line[stop] == '=' && !strings.HasPrefix(rest, "="):
-		return assigned(line[:stop], rest)
 	case l.preprocessed && strings.HasPrefix(line, "typedef "):
 		return name, Type
 	case within == Type && l.signatures && before != "" && !strings.HasSuffix(before, ":"):
@@ -52,22 +70,33 @@ func (l *language) define(line string, following []string, within Kind) (string,
 	return "", 0
 }
 
+// withoutTuple drops the brackets of a result such as C#'s (int low, int high), which would pass for parameters.
+func withoutTuple(line string) string {
+	at := strings.IndexAny(line, "(=")
+	if at < 1 || line[at] != '(' || line[at-1] != ' ' && line[at-1] != '<' {
+		return line
+	}
+	rest := skipGroup(line[at:], '(', ')')
+	if name, more := word(strings.TrimLeft(rest, ">?[] ")); name != "" && strings.HasPrefix(more, "(") && modifiers()[strings.Fields(line)[0]] {
+		return line[:at] + rest
+	}
+	return line
+}
+
 // byKeyword reads a line such as `pub async fn name`, in which any words may precede the keyword.
-func (l *language) byKeyword(line string) (string, Kind) {
+func (l *language) byKeyword(line string, following []string) (string, Kind) {
 	var kind Kind
 	for {
-		next, rest := word(line)
+		next, rest := word(strings.TrimPrefix(line, "@")) // as in Java's @interface
 		switch found := l.keywords[next]; {
 		case next == "" || statements()[next] && kind == 0 && found == 0:
 			return "", 0
 		case found != 0:
 			kind, line = found, strings.TrimLeft(skipGroup(strings.TrimLeft(rest, "!*& "), '<', '>'), " ")
 		case kind != 0:
-			return l.named(kind, line)
+			return l.named(kind, line, following)
 		case next == "pub":
 			line = skipGroup(rest, '(', ')')
-		case next == "template":
-			line = skipGroup(rest, '<', '>')
 		default:
 			line = rest
 		}
@@ -75,7 +104,7 @@ func (l *language) byKeyword(line string) (string, Kind) {
 }
 
 // named reads the name that opens the rest of a keyword's line.
-func (l *language) named(kind Kind, line string) (string, Kind) {
+func (l *language) named(kind Kind, line string, following []string) (string, Kind) {
 	if _, target, ok := strings.Cut(line, " for "); ok && kind == Extension {
 		line = strings.TrimLeft(target, "& ")
 	}
@@ -86,24 +115,32 @@ func (l *language) named(kind Kind, line string) (string, Kind) {
 		if rest = skipGroup(rest, '<', '>'); macro {
 			rest = skipGroup(rest, '(', ')')
 		}
-		after := strings.TrimPrefix(strings.TrimPrefix(rest, "::"), ".")
+		after := strings.TrimPrefix(strings.TrimPrefix(strings.TrimPrefix(rest, "?"), "::"), ".")
 		next, more := word(after)
-		if next == "" || next == "final" || after == rest && !macro {
+		if next == "" || next == "final" || strings.TrimPrefix(rest, "?") == after && !macro {
 			break
 		}
 		name, rest = next, more
 	}
-	if l.preprocessed && rest != "" && !strings.ContainsAny(rest[:1], "{:=") && !strings.HasPrefix(rest, "final") {
+	if name == "" || l.preprocessed && !opensBody(rest, following) {
 		return "", 0
 	}
 	if _, value, ok := strings.Cut(rest, "="); ok && kind == Value {
-		_, kind = assigned(name, value)
+		return l.assigned(name, value)
 	}
 	return name, kind
 }
 
+// opensBody tells C's definition of a type from a use of it, by what comes after its name.
+func opensBody(rest string, following []string) bool {
+	if rest == "" && len(following) > 0 {
+		rest = strings.TrimSpace(following[0])
+	}
+	return rest == "" || strings.ContainsAny(rest[:1], "{:=<#") || strings.HasPrefix(rest, "final")
+}
+
 // assigned reads `target = value`, which defines nothing when it only imports a name.
-func assigned(target, value string) (string, Kind) {
+func (l *language) assigned(target, value string) (string, Kind) {
 	if before, _, typed := strings.Cut(target, ": "); typed {
 		target = before
 	}
@@ -113,12 +150,19 @@ func assigned(target, value string) (string, Kind) {
 	switch {
 	case name == "" || first == "require" || strings.Contains(before, ","):
 		return "", 0
-	case first == "function", strings.HasPrefix(rest, "=>"), first == "" && strings.Contains(value, "=>"):
+	case first == "function", strings.HasPrefix(rest, "=>"), l.signatures && isArrow(value):
 		return name, Function
 	case strings.HasSuffix(before, "."):
 		return "", 0
 	}
 	return name, Value
+}
+
+// isArrow reports whether a value opens as (a, b) => does.
+func isArrow(value string) bool {
+	parameters := skipGroup(value, '<', '>')
+	rest := skipGroup(parameters, '(', ')')
+	return parameters == "(" || rest != parameters && (strings.HasPrefix(rest, "=>") || strings.HasPrefix(rest, ":"))
 }
 
 // isSignature tells a function's parameters from a call's arguments by the body that follows them. A member needs none.
@@ -135,7 +179,8 @@ func isSignature(line string, following []string, member bool) bool {
 	for _, next := range following {
 		next = strings.TrimSpace(next)
 		first, _ := word(next)
-		if strings.ContainsAny(tail, "{;") || next == "" || !strings.ContainsAny(next[:1], "{:-") && first != "throws" && first != "where" {
+		continues := next == "" || strings.ContainsAny(next[:1], "{:-") || first == "throws" || first == "where" || strings.HasSuffix(tail, "->")
+		if strings.ContainsAny(tail, "{;") || !continues {
 			break
 		}
 		tail += next
@@ -144,16 +189,22 @@ func isSignature(line string, following []string, member bool) bool {
 	return end >= 0 && tail[end] == '{' || strings.HasPrefix(tail, ":") && end < 0 || member
 }
 
-// skipAttributes drops the annotations that share a definition's line.
+// skipAttributes drops the annotations and template parameters that share a definition's line.
 func skipAttributes(line string) string {
-	for strings.HasPrefix(line, "@") {
-		name, rest := word(line[1:])
-		if name == "interface" {
-			return line[1:]
+	for {
+		rest := skipGroup(line, '[', ']')
+		if name, after := word(strings.TrimPrefix(line, "@")); name == "template" && strings.HasPrefix(after, "<") {
+			if rest = skipGroup(after, '<', '>'); rest == after {
+				return "" // they go on in the next line
+			}
+		} else if strings.HasPrefix(line, "@") && name != "interface" {
+			rest = skipGroup(after, '(', ')')
 		}
-		line = skipGroup(rest, '(', ')')
+		if rest == line {
+			return line
+		}
+		line = rest
 	}
-	return line
 }
 
 // skipGroup drops the bracketed group that opens text, if one does and it is closed.

@@ -14,6 +14,8 @@ type language struct {
 	// quotes delimit strings on one line, and longQuotes strings that may span lines.
 	quotes     string
 	longQuotes []string
+	// heredocs are strings that run to a line of their own choosing, and patterns are written between slashes.
+	heredocs, patterns bool
 	// signatures is set where a function needs no keyword, only a name and parameters.
 	signatures bool
 	// preprocessed is set for C and C++, where a keyword such as struct also appears in mere uses of a type.
@@ -38,17 +40,17 @@ var languages = sync.OnceValue(func() map[string]*language {
 	for suffixes, lang := range map[string]*language{
 		".py .pyi": {keywords: keywords("class", "def", "", ""), comment: "#", quotes: both, longQuotes: []string{`"""`, `'''`}},
 		".js .jsx .mjs .cjs .ts .tsx .mts .cts": {keywords: keywords("class interface enum type", "function", "const let var", ""),
-			comment: "//", quotes: both, longQuotes: []string{"`"}, signatures: true},
+			comment: "//", quotes: both, longQuotes: []string{"`"}, patterns: true, signatures: true},
 		".java": {keywords: keywords("class interface enum record", "", "", ""), comment: "//", quotes: both, longQuotes: triple, signatures: true},
 		".c .h .cc .cpp .cxx .hh .hpp .hxx .inl": {keywords: keywords("class struct union enum using concept", "", "", ""),
 			comment: "//", quotes: both, signatures: true, preprocessed: true},
 		".cs":            {keywords: keywords("class interface enum struct record", "", "", ""), comment: "//", quotes: both, longQuotes: triple, signatures: true},
 		".rs":            {keywords: keywords("struct enum trait type union", "fn macro_rules", "const static", "impl"), comment: "//", quotes: `'`, longQuotes: []string{`"`}},
-		".rb .rake":      {keywords: keywords("class module", "def", "", ""), comment: "#", quotes: both},
-		".php":           {keywords: keywords("class interface trait enum", "function", "const", ""), comment: "//", quotes: both},
+		".rb .rake":      {keywords: keywords("class module", "def", "", ""), comment: "#", quotes: both, heredocs: true, patterns: true},
+		".php":           {keywords: keywords("class interface trait enum", "function", "const", ""), comment: "//", quotes: both, heredocs: true},
 		".kt .kts":       {keywords: keywords("class interface object enum typealias", "fun", "val var", ""), comment: "//", quotes: both, longQuotes: triple},
 		".swift":         {keywords: keywords("class struct enum protocol actor typealias", "func", "let var", "extension"), comment: "//", quotes: `"`, longQuotes: triple},
-		".sh .bash .zsh": {keywords: keywords("", "function", "", ""), comment: "#", quotes: both, signatures: true},
+		".sh .bash .zsh": {keywords: keywords("", "function", "", ""), comment: "#", quotes: both, heredocs: true, signatures: true},
 	} {
 		for suffix := range strings.FieldsSeq(suffixes) {
 			bySuffix[suffix] = lang
@@ -56,70 +58,3 @@ var languages = sync.OnceValue(func() map[string]*language {
 	}
 	return bySuffix
 })
-
-// stringEnd marks where a masked string closes, so that its last line counts as code but opens nothing.
-const stringEnd = "`"
-
-// mask blanks comments and the insides of strings, and leaves every other byte in its place.
-func (l *language) mask(text string) string {
-	masked := []byte(text)
-	for at := 0; at < len(text); {
-		length := l.opaque(text, at)
-		for i := at; i < at+length; i++ {
-			if masked[i] != '\n' {
-				masked[i] = ' '
-			}
-		}
-		if length > 0 && text[at] != l.comment[0] {
-			masked[at] = '"'
-			if last := at + length - 1; masked[last] == ' ' {
-				masked[last] = stringEnd[0]
-			}
-		}
-		at += max(1, length)
-	}
-	return string(masked)
-}
-
-// opaque returns the length of the comment or string that opens at a place, or 0.
-func (l *language) opaque(text string, at int) int {
-	rest := text[at:]
-	switch rest[0] {
-	case '#', '/':
-		if l.comment == "//" && strings.HasPrefix(rest, "/*") {
-			return closing(rest, 2, "*/", false)
-		}
-		if strings.HasPrefix(rest, l.comment) && (at == 0 || !strings.ContainsRune(`\${`, rune(text[at-1]))) {
-			return len(firstLine(rest))
-		}
-	case '"', '\'', '`':
-		for _, quote := range l.longQuotes {
-			if strings.HasPrefix(rest, quote) {
-				return closing(rest, len(quote), quote, true)
-			}
-		}
-		// Where a single quote opens no string, it opens a character or else a lifetime.
-		lifetime := l.quotes == `'` && len(rest) > 2 && rest[1] != '\\' && rest[2] != '\''
-		if strings.Contains(l.quotes, rest[:1]) && !lifetime {
-			return closing(firstLine(rest), 1, rest[:1], true)
-		}
-	}
-	return 0
-}
-
-// closing returns the length of text through its first closer. What is never closed runs to the end.
-func closing(text string, from int, closer string, escapes bool) int {
-	for at := from; at < len(text); at++ {
-		if escapes && text[at] == '\\' {
-			at++
-		} else if text[at] == closer[0] && strings.HasPrefix(text[at:], closer) {
-			return at + len(closer)
-		}
-	}
-	return len(text)
-}
-
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(text, "\n")
-	return line
-}

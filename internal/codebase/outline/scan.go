@@ -20,17 +20,23 @@ func (l *language) scan(text string) []Symbol {
 	for at, code := range s.code {
 		line := strings.TrimSpace(code)
 		switch {
-		case line == "":
+		case line == "", strings.HasPrefix(line, "#["): // an attribute belongs to what follows it
 			continue
 		case line[0] == '#':
 			s.directive(at, line)
 		default:
-			s.read(at, line, len(code)-len(strings.TrimLeft(code, " \t")))
+			s.read(at, line, indentation(code))
 		}
 		s.last = at + 1
 	}
 	s.closeFrom(0)
 	return s.symbols
+}
+
+// indentation takes a tab for four columns, as most files that mix it with spaces do.
+func indentation(line string) int {
+	lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	return len(lead) + 3*strings.Count(lead, "\t")
 }
 
 func (s *scanner) read(at int, line string, indent int) {
@@ -74,8 +80,13 @@ func (s *scanner) nameTypedef(line string, indent int) {
 	if name == "" || len(s.open) == 0 || s.open[len(s.open)-1].indent != indent {
 		return
 	}
-	if symbol := &s.symbols[s.open[len(s.open)-1].index]; strings.Contains(s.code[symbol.Line-1], "typedef") {
-		symbol.Name = name
+	if at := s.open[len(s.open)-1].index; strings.Contains(s.code[s.symbols[at].Line-1], "typedef") {
+		for i := at + 1; i < len(s.symbols); i++ {
+			if s.symbols[i].Owner == s.symbols[at].Name {
+				s.symbols[i].Owner = name
+			}
+		}
+		s.symbols[at].Name = name
 	}
 }
 
