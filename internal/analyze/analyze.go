@@ -42,6 +42,8 @@ const (
 // Analyzer remembers the words it has stemmed. The zero value is ready; it is not safe for concurrent use.
 type Analyzer struct {
 	cache map[string][]Token
+	// stems serves the parts of identifiers, which recur far more than identifiers do.
+	stems map[string]string
 }
 
 // Each calls yield with the tokens of text, in order. English stop words give none.
@@ -84,13 +86,22 @@ func (a *Analyzer) literal(text string) []Token {
 	tokens, known := a.cache[text]
 	if !known {
 		if a.cache == nil || len(a.cache) >= maxCached {
-			a.cache = map[string][]Token{}
+			a.cache, a.stems = map[string][]Token{}, map[string]string{}
 		}
 		text = strings.Clone(text) // or the cache would keep whole turns alive
-		tokens = splitLiteral(text)
+		tokens = a.splitLiteral(text)
 		a.cache[text] = tokens
 	}
 	return tokens
+}
+
+func (a *Analyzer) stem(word string) string {
+	stem, known := a.stems[word]
+	if !known {
+		stem = Stem(word)
+		a.stems[word] = stem
+	}
+	return stem
 }
 
 // eachUnspaced yields the characters and pairs of the run that opens text, and returns its length.

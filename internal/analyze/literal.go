@@ -43,7 +43,7 @@ func isJoiner(r rune) bool {
 }
 
 // splitLiteral gives a literal's words, after the whole of it when there are several.
-func splitLiteral(literal string) []Token {
+func (a *Analyzer) splitLiteral(literal string) []Token {
 	if at := strings.IndexAny(literal, "'’"); at >= 0 {
 		_, size := runeAt(literal, at)
 		switch ending := strings.ToLower(literal[at+size:]); ending {
@@ -73,7 +73,7 @@ func splitLiteral(literal string) []Token {
 			add(Stem(piece), Compound)
 		}
 		for _, hump := range humps {
-			add(Stem(hump), Word)
+			add(a.stem(hump), Word)
 		}
 	}
 	return tokens

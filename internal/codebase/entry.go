@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/codebase/outline"
 	"github.com/remora/remora/internal/codebase/worktree"
 	"github.com/remora/remora/internal/index"
@@ -22,13 +23,16 @@ const (
 
 // entries gives a file's chunks to the index. An item's offset is its first line, its size
 // its number of lines, and it leads if it holds any part of a definition.
-func entries(file, text string) []index.Entry {
+func entries(analyzer *analyze.Analyzer, file, text string) []index.Entry {
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	lines := worktree.Lines(text)
 	chunks := outline.Chunks(lines, outline.Of(file, text))
 	all := make([]index.Entry, min(len(chunks), index.GroupSize))
+	for _, term := range termsOf(titleOf(file)) {
+		all[0].Labels = append(all[0].Labels, inPath+term)
+	}
 	reach := 0
 	for i := range all {
 		chunk := chunks[i]
@@ -44,9 +48,7 @@ func entries(file, text string) []index.Entry {
 			}
 		}
 		all[i].Text, all[i].Lead = string(words), reach >= chunk.Start
-	}
-	for _, term := range termsOf(titleOf(file)) {
-		all[0].Labels = append(all[0].Labels, inPath+term)
+		all[i].Analyze(analyzer)
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/codebase/worktree"
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/index"
@@ -18,6 +19,9 @@ const (
 	batchFiles = 2500
 	// A merge of more bytes than this is left to Tend.
 	quickMerge = 2 << 20
+	// More readers than this outrun the writer, and each has a cache of words.
+	mostReaders = 3
+	filesAhead  = 128
 )
 
 // folder is the files directly in one folder, and a stamp that stands for them all.
@@ -110,6 +114,10 @@ func outdated(folders map[string]*folder, known map[string]index.Folder) (dirs [
 func (c *Codebase) update(ctx context.Context, folders map[string]*folder, dirs []string) error {
 	due, gone, err := c.compare(folders, dirs)
 	total := len(due)
+	analyzers := make(chan *analyze.Analyzer, min(mostReaders, runtime.GOMAXPROCS(0)))
+	for range cap(analyzers) {
+		analyzers <- new(analyze.Analyzer)
+	}
 	for first := true; err == nil && (first || len(due) > 0); first = false {
 		batch := due[:min(len(due), batchFiles)]
 		due = due[len(batch):]
@@ -122,7 +130,7 @@ func (c *Codebase) update(ctx context.Context, folders map[string]*folder, dirs 
 				}
 				putFolders(tx, folders, dirs, false)
 			}
-			c.store(ctx, tx, batch, total-len(due)-len(batch), total)
+			c.store(ctx, tx, analyzers, batch, total-len(due)-len(batch), total)
 			if len(due) == 0 {
 				putFolders(tx, folders, dirs, true)
 				tx.Merge(quickMerge)
@@ -171,15 +179,19 @@ type reading struct {
 	entries []index.Entry
 }
 
-// store reads and outlines files on other cores while this one writes the index, in order.
-func (c *Codebase) store(ctx context.Context, tx *index.Tx, files []index.File, done, total int) {
-	ahead := make(chan chan reading, 4*runtime.GOMAXPROCS(0))
+// store reads, outlines and analyses files on other cores while this one writes the index, in order.
+func (c *Codebase) store(ctx context.Context, tx *index.Tx, analyzers chan *analyze.Analyzer, files []index.File, done, total int) {
+	ahead := make(chan chan reading, filesAhead)
 	go func() {
 		defer close(ahead)
 		for i := 0; i < len(files) && ctx.Err() == nil; i++ {
 			result := make(chan reading, 1)
 			ahead <- result
-			go func() { result <- c.read(files[i]) }()
+			analyzer := <-analyzers
+			go func() {
+				result <- c.read(analyzer, files[i])
+				analyzers <- analyzer
+			}()
 		}
 	}()
 	next := 0
@@ -191,13 +203,13 @@ func (c *Codebase) store(ctx context.Context, tx *index.Tx, files []index.File, 
 	}
 }
 
-func (c *Codebase) read(file index.File) reading {
+func (c *Codebase) read(analyzer *analyze.Analyzer, file index.File) reading {
 	text, err := c.Tree.Read(file.Path)
 	if err != nil {
 		return reading{} // not code, or gone; it is recorded as empty until its stamp changes
 	}
 	if sum := worktree.Sum(text); sum != file.Sum {
-		return reading{sum, entries(file.Path, text)}
+		return reading{sum, entries(analyzer, file.Path, text)}
 	}
 	return reading{sum: file.Sum}
 }

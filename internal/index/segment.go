@@ -4,8 +4,6 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
-
-	"github.com/remora/remora/internal/analyze"
 )
 
 // Each transaction writes its postings as a new segment, so adding one item never rewrites a long list.
@@ -25,13 +23,11 @@ type draft struct {
 	postings int
 }
 
-// add returns the entry's length in words.
-func (d *draft) add(analyzer *analyze.Analyzer, e Entry) (words int) {
+func (d *draft) add(e Entry) {
 	if d.lists == nil {
 		d.lists = map[int64]*[]Posting{}
 	}
-	count := func(term string) {
-		hash := hashTerm(term)
+	for _, hash := range e.terms {
 		list := d.lists[hash]
 		if list == nil {
 			list = new([]Posting)
@@ -45,16 +41,7 @@ func (d *draft) add(analyzer *analyze.Analyzer, e Entry) (words int) {
 			(*list)[last]++
 		}
 	}
-	analyzer.Each(e.Text, func(token analyze.Token) {
-		count(token.Term)
-		if token.Kind == analyze.Word || token.Kind == analyze.Pair && !token.Filler {
-			words++
-		}
-	})
-	for _, label := range e.Labels {
-		count(label)
-	}
-	about := lengthClass(words) << 8
+	about := lengthClass(e.words) << 8
 	if e.Lead {
 		about |= leadBit
 	}
@@ -63,7 +50,6 @@ func (d *draft) add(analyzer *analyze.Analyzer, e Entry) (words int) {
 	}
 	d.postings += len(d.touched)
 	d.touched = d.touched[:0]
-	return words
 }
 
 func (t *Tx) writeSegment(shelf Shelf, d draft) {

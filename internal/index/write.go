@@ -13,6 +13,25 @@ type Entry struct {
 	Text string
 	// Labels are terms taken as they are. They do not count toward the item's length.
 	Labels []string
+
+	// terms has the hash of each term and label, and words the length, once the entry is analysed.
+	terms []int64
+	words int
+}
+
+// Analyze does most of the work of Add, which a caller with many entries can spread over its cores.
+func (e *Entry) Analyze(analyzer *analyze.Analyzer) {
+	const bytesPerTerm = 5
+	e.terms = make([]int64, 0, len(e.Text)/bytesPerTerm+len(e.Labels))
+	analyzer.Each(e.Text, func(token analyze.Token) {
+		e.terms = append(e.terms, hashTerm(token.Term))
+		if token.Kind == analyze.Word || token.Kind == analyze.Pair && !token.Filler {
+			e.words++
+		}
+	})
+	for _, label := range e.Labels {
+		e.terms = append(e.terms, hashTerm(label))
+	}
 }
 
 // Tx changes an index. Its first error sticks: later calls do nothing, and Update returns it.
@@ -126,15 +145,18 @@ func (t *Tx) Add(g *Group, e Entry) {
 	e.Doc = g.ID.Doc(g.Items)
 	t.exec("INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?)", e.Doc, e.ID, e.Offset, e.Size, e.Time, e.Digest, e.Lead)
 	t.reuseVector(g.Shelf, e.Item)
-	words := t.pending[g.Shelf].add(t.analyzer, e)
+	if e.terms == nil {
+		e.Analyze(t.analyzer)
+	}
+	t.pending[g.Shelf].add(e)
 	if g.Items == 0 {
 		g.First, g.Last = e.Time, e.Time
 	}
 	g.First, g.Last = min(g.First, e.Time), max(g.Last, e.Time)
 	g.Items++
-	g.Words += words
+	g.Words += e.words
 	t.groups[g.ID] = g
-	t.grow(g.Shelf, 0, 1, words)
+	t.grow(g.Shelf, 0, 1, e.words)
 	if t.pending[g.Shelf].postings > maxDraftPostings {
 		t.flush()
 	}

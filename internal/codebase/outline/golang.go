@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"strings"
 )
 
 // ofGo keeps whatever the parser made of a file that does not compile.
@@ -23,6 +24,36 @@ func ofGo(text string) []Symbol {
 		}
 	}
 	return g.symbols
+}
+
+// hollowed empties the bodies of functions that are laid out as gofmt does it. They are most of the parser's work,
+// and define nothing that an outline lists. A body with a raw string or a comment that could hide its end is kept.
+func hollowed(text string) string {
+	var out strings.Builder
+	for {
+		at := strings.Index(text, "\nfunc ")
+		if at < 0 {
+			return out.String() + text
+		}
+		signature := firstLine(text[at+1:])
+		out.WriteString(text[:at+1+len(signature)])
+		if text = text[at+1+len(signature):]; !strings.HasSuffix(signature, " {") || strings.Contains(signature, "//") || !balanced(signature) {
+			continue
+		}
+		end := 0
+		for strings.HasPrefix(text[end:], "\n\t") || strings.HasPrefix(text[end:], "\n\n") {
+			end += 1 + len(firstLine(text[end+1:]))
+		}
+		if body := text[:end]; strings.HasPrefix(text[end:], "\n}") && !strings.Contains(body, "`") && !strings.Contains(body, "/*") && !strings.Contains(body, "*/") {
+			out.WriteString(strings.Repeat("\n", strings.Count(body, "\n")))
+			text = text[end:]
+		}
+	}
+}
+
+// balanced is true of a line that leaves only its last brace open.
+func balanced(line string) bool {
+	return strings.Count(line, "(") == strings.Count(line, ")") && strings.Count(line, "{") == strings.Count(line, "}")+1
 }
 
 type goOutline struct {

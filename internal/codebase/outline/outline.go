@@ -38,7 +38,7 @@ func (s Symbol) FullName() string {
 func Of(name, text string) []Symbol {
 	suffix := suffixOf(name, text)
 	if suffix == ".go" {
-		return ofGo(text)
+		return ofGo(hollowed(text))
 	}
 	if lang := languages()[suffix]; lang != nil {
 		return lang.scan(text)

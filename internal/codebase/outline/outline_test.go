@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -60,6 +61,24 @@ func TestLanguageComesFromTheNameOrTheFirstLine(t *testing.T) {
 	} {
 		if got := Of(c.name, c.text); len(got) != c.symbols {
 			t.Errorf("%s: got %v, want %d symbols", c.name, got, c.symbols)
+		}
+	}
+}
+
+// The parser is spared functions' bodies, which must change nothing. This is tried on Go's own parser and its tests.
+func TestHollowingGoKeepsItsOutline(t *testing.T) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	paths, _ := filepath.Glob(filepath.Join(strings.TrimSpace(string(root)), "src", "go", "*", "*.go"))
+	if len(paths) < 100 {
+		t.Fatalf("found only %d files", len(paths))
+	}
+	for _, path := range paths {
+		text, _ := os.ReadFile(path)
+		if !slices.Equal(Of(path, string(text)), ofGo(string(text))) {
+			t.Errorf("%s has another outline", path)
 		}
 	}
 }

@@ -3,6 +3,7 @@
 package worktree
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,12 +79,11 @@ func (t *Tree) Read(path string) (string, error) {
 	if !info.Mode().IsRegular() || info.Size() > MaxFileBytes {
 		return "", fmt.Errorf("%s is %w: it is not a plain file of up to %d KiB", path, ErrNotCode, MaxFileBytes>>10)
 	}
-	file, err := t.jail.Open(path)
+	data, err := t.jail.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
-	text, err := disk.Text(file, 3*MaxFileBytes) // decoding can triple a file's size
+	text, err := disk.Text(bytes.NewReader(data), 3*MaxFileBytes) // decoding can triple a file's size
 	if why := machineMade(text); err == nil && why != "" {
 		return "", fmt.Errorf("%s is %w: it is %s", path, ErrNotCode, why)
 	}
