@@ -15,6 +15,9 @@ type Caller struct {
 	Aside bool
 	// Prompt returns what the person typed of one text in a user's message, and Answer what was said to them.
 	Prompt, Answer func(string) string
+	// Command opens a text that the agent follows with its own expansion. Interruption opens one
+	// that it puts between a prompt or a tool's result and the next prompt, in the same message.
+	Command, Interruption []string
 }
 
 // Recognizer knows one agent's requests.

@@ -49,9 +49,11 @@ func (c claudeCLI) complete(ctx context.Context, r Request, alive func()) (Respo
 		return Response{}, fmt.Errorf("run Claude Code: %w", err)
 	}
 	reply := messageStream{onText: r.OnText}
+	// Left alone, Claude Code asks again after a reply that is cut off or refused, which nobody has budgeted for.
+	halted := func() bool { return reply.Whole() != nil }
 	var result gjson.Result
 	var raw json.RawMessage
-	for lines := json.NewDecoder(output); lines.Decode(&raw) == nil; alive() {
+	for lines := json.NewDecoder(output); !halted() && lines.Decode(&raw) == nil; alive() {
 		switch line := gjson.ParseBytes(raw); line.Get("type").Str {
 		case "stream_event":
 			reply.handle(line.Get("event"))
@@ -59,10 +61,13 @@ func (c claudeCLI) complete(ctx context.Context, r Request, alive func()) (Respo
 			result = line
 		}
 	}
+	if halted() {
+		_, _ = command.Process.Kill(), command.Wait() // it has said all that is wanted
+		return reply.Response, nil
+	}
 	err = command.Wait()
 	reply.count(result.Get("usage"))
 	switch {
-	case reply.Stop == CutOff || reply.Stop == Refused: // Claude Code counts these as errors
 	case result.Get("is_error").Bool():
 		return reply.Response, &Error{Message: "Claude Code says: " + result.Get("result").Str}
 	case !result.Exists():

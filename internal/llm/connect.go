@@ -79,8 +79,12 @@ func locate(settings config.Model, prefix, official string) (base, key string, e
 			return "", "", fmt.Errorf("%s must hold the API key and nothing else", settings.APIKeyFile)
 		}
 	}
-	if key = strings.TrimSpace(key); key == "" && base == official {
+	key = strings.TrimSpace(key)
+	switch own := strings.HasPrefix(base+"/", strings.TrimSuffix(official, "/v1")+"/"); {
+	case own && key == "":
 		err = fmt.Errorf("there is no key for %s; set %s_API_KEY, or run `remora config set model.api_key_file FILE`", settings.Provider, prefix)
+	case own && strings.HasPrefix(key, "sk-") && strings.HasPrefix(key, "sk-ant-") != (settings.Provider == config.Anthropic):
+		err = fmt.Errorf("the key for %s is another provider's, and was not sent; check model.provider", settings.Provider)
 	}
 	return base, key, err
 }

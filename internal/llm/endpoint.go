@@ -82,8 +82,10 @@ func (e endpoint) stream(ctx context.Context, body object, alive func(), handle 
 		return err
 	}
 	defer reply.Close()
+	streamed := false
 	_, err = io.Copy(&sse.Splitter{Handle: func(data []byte) error {
 		alive()
+		streamed = true
 		event := gjson.ParseBytes(data)
 		if event.Get("error").Type != gjson.Null {
 			return serverError(0, data)
@@ -91,6 +93,9 @@ func (e endpoint) stream(ctx context.Context, body object, alive func(), handle 
 		handle(event)
 		return nil
 	}}, io.LimitReader(reply, maxReplyBytes))
+	if err == nil && !streamed {
+		return errors.New("the model's server answered with no stream of events; check model.base_url")
+	}
 	return err
 }
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -143,6 +145,14 @@ func TestAServerThatCannotEnforceASchemaIsAskedInWords(t *testing.T) {
 	}
 }
 
+func TestAWebPageIsNoModel(t *testing.T) {
+	page := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>\n\n") }))
+	_, err := connect(t, &llmtest.Server{Server: page}, config.OpenAI).Complete(t.Context(), ask("hi"))
+	if err == nil || !strings.Contains(err.Error(), "check model.base_url") {
+		t.Error(err)
+	}
+}
+
 func TestKeys(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "key")
 	if err := os.WriteFile(file, []byte("\ufeffmade-up-in-file\r\n\r\n"), 0o600); err != nil {
@@ -151,6 +161,14 @@ func TestKeys(t *testing.T) {
 	t.Setenv("OPENAI_API_KEY", "made-up-openai")
 	if _, err := llm.New(config.Model{Provider: config.Anthropic}); err == nil || !strings.Contains(err.Error(), "set ANTHROPIC_API_KEY") {
 		t.Errorf("with the other provider's key alone: %v", err)
+	}
+	for provider, key := range map[string]string{config.Anthropic: "sk-proj-made-up", config.OpenAI: "sk-ant-made-up"} {
+		t.Run(provider, func(t *testing.T) {
+			t.Setenv(strings.ToUpper(provider)+"_API_KEY", key)
+			if _, err := llm.New(config.Model{Provider: provider}); err == nil || !strings.Contains(err.Error(), "another provider's") {
+				t.Errorf("with the other provider's key in its place: %v", err)
+			}
+		})
 	}
 	server := llmtest.Script(llmtest.Reply{Text: "ok"})
 	defer server.Close()

@@ -60,7 +60,15 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Context: r.Context, Receipt: receipt(nil, r), Watch: l.attended()}, l.deliver(r, to)
+	return Reply{Context: r.Context, Receipt: receipt(nil, r), Watch: l.attended()}, errors.Join(l.claim(to), l.deliver(r, to))
+}
+
+// claim tells the proxy that hooks serve the session.
+func (l Live) claim(to audience) error {
+	if l.hookless {
+		return nil
+	}
+	return to.Hook()
 }
 
 // BeginLate is Begin for a door that opens a session with its prompts. After the first, it mostly has nothing to say.
@@ -80,19 +88,17 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	p, to := l.Project, l.audience()
 	prompt.Text, prompt.Time = scrub(prompt.Text), time.Now().UTC()
 	var kept []captured
-	var failure error
-	if !l.hookless {
-		failure = to.Hook()
-	}
+	failure := l.claim(to)
 	if l.recorded() {
-		failure = errors.Join(failure, l.post(state.Message{}, prompt))
-		// Capture comes first, so that a note which this prompt retires is not recalled for it.
+		// Capture comes first, so that a note which this prompt retires is not recalled for it,
+		// and a worker that is running does not capture the same prompt at the same time.
 		var err error
 		if kept, err = l.capture(ctx, prompt); errors.Is(err, disk.ErrBusy) {
-			p.store.wake() // the worker captures it from the message
+			defer p.store.wake() // the worker captures it from the message
 		} else {
 			failure = errors.Join(failure, err, l.tieHeard(prompt, kept))
 		}
+		failure = errors.Join(failure, l.post(state.Message{}, prompt))
 	}
 	for _, c := range kept {
 		failure = errors.Join(failure, to.Show(catalog.Digest(c.note.Text)))

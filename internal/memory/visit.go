@@ -35,6 +35,7 @@ func (p Place) Visit(ctx context.Context, host, session string, moment func(Live
 	if err != nil {
 		return err
 	}
+	project.container = false // a profile would go with every call that a script makes
 	return moment(Live{Project: project, Host: host, Session: session, Dir: p.Dir, hookless: true})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/ident"
 	"github.com/remora/remora/internal/inject"
+	"github.com/remora/remora/internal/transcript"
 )
 
 // conversation is what the proxy needs of a request, in the same terms for the three APIs.
@@ -19,6 +20,8 @@ type conversation struct {
 	waiting, working bool
 	// hooked means that the last prompt comes with a block already.
 	hooked bool
+	// With Responses the server may hold the past. sequelTo names it: an earlier response, or the stored conversation.
+	sequelTo, stored string
 }
 
 // prompt is a message that a person typed.
@@ -44,7 +47,9 @@ func (m message) mark() string {
 }
 
 func readConversation(body gjson.Result, list string, caller host.Caller) (c conversation) {
-	key := body.Get("previous_response_id").Str
+	c.stored = body.Get(`[conversation.id,conversation].0`).Str
+	c.sequelTo = cmp.Or(c.stored, body.Get("previous_response_id").Str)
+	key := c.sequelTo
 	var said message // since the last message that was not the model's
 	closeReply := func() {
 		if said == (message{}) {
@@ -68,10 +73,10 @@ func readConversation(body gjson.Result, list string, caller host.Caller) (c con
 			if item.Type == gjson.String {
 				content = item
 			}
-			if p := readPrompt(content, caller); p.text != "" {
+			for _, p := range readPrompts(content, caller) {
 				key = ident.Derive(32, key, p.text)
 				p.key = key
-				c = conversation{prompts: append(c.prompts, p), waiting: true, working: true}
+				c.prompts, c.waiting, c.working, c.hooked = append(c.prompts, p), true, true, false
 			}
 		}
 		c.hooked = c.hooked || c.waiting && inject.Holds(item.Raw)
@@ -81,19 +86,21 @@ func readConversation(body gjson.Result, list string, caller host.Caller) (c con
 	return c
 }
 
-// readPrompt finds no prompt beside a tool's result: what a host puts there is its own.
-func readPrompt(content gjson.Result, caller host.Caller) (p prompt) {
-	if content.Get(`#(type=="tool_result")`).Exists() {
-		return p
-	}
-	var typed []string
+// readPrompts joins the texts of a message into one prompt, unless the person interrupted.
+// Short of that it finds none beside a tool's result: what a host puts there is its own.
+func readPrompts(content gjson.Result, caller host.Caller) []prompt {
+	prompts := []prompt{{}}
+	working, expansion := content.Get(`#(type=="tool_result")`).Exists(), false
 	for _, part := range texts(content) {
-		if text := caller.Prompt(part.Str); text != "" {
-			typed, p.end = append(typed, text), part.Index+len(part.Raw)-1
+		if transcript.HasPrefix(part.Str, caller.Interruption...) {
+			prompts, working = append(prompts, prompt{}), false
+		} else if text := caller.Prompt(part.Str); text != "" && !working && !expansion {
+			p := &prompts[len(prompts)-1]
+			p.text, p.end = strings.TrimPrefix(p.text+"\n"+text, "\n"), part.Index+len(part.Raw)-1
 		}
+		expansion = transcript.HasPrefix(part.Str, caller.Command...)
 	}
-	p.text = strings.Join(typed, "\n")
-	return p
+	return slices.DeleteFunc(prompts, func(p prompt) bool { return p.text == "" })
 }
 
 // texts returns the strings of some content, each with its place in the body.

@@ -61,9 +61,9 @@ func (x *exchange) pin(p prompt, injection state.Injection) error {
 }
 
 // replay looks up the past. It needs neither the settings nor an index, so it works when they are broken.
-func (x *exchange) replay(previousResponse string) error {
-	if previousResponse != "" {
-		x.current, x.followed = x.state.Injection(x.key("response", previousResponse))
+func (x *exchange) replay() error {
+	if x.sequelTo != "" {
+		x.current, x.followed = x.state.Injection(x.key("response", x.sequelTo))
 	}
 	var errs []error
 	x.injections = make([]state.Injection, len(x.prompts))
@@ -98,7 +98,7 @@ func (x *exchange) recall(ctx context.Context) error {
 		return nil
 	}
 	injection := state.Injection{Session: cmp.Or(session, ident.Random(16)), Exchange: cmp.Or(x.caller.Exchange, ident.Random(16)), Time: time.Now().UTC()}
-	turn := transcript.PromptTurn(x.caller.Host, injection.Session, injection.Exchange, p.text)
+	turn := transcript.PromptTurn(x.caller.Host, injection.Session, x.name(injection), p.text)
 	err := x.visit(ctx, x.caller.Host, injection.Session, func(ctx context.Context, live memory.Live) (err error) {
 		var answer memory.Reply
 		if x.followed {
@@ -117,12 +117,22 @@ func (x *exchange) recall(ctx context.Context) error {
 	return err
 }
 
+// name is what history calls an exchange. An agent's transcript has its own name for it, and if the
+// request does not tell that, there is none: an import then knows the turns by their words.
+func (x *exchange) name(injection state.Injection) string {
+	if x.caller.Session != "" && x.caller.Exchange == "" {
+		return ""
+	}
+	return injection.Exchange
+}
+
 // repeats tells a prompt that is sent again from a new conversation that opens with the same words.
 func (x *exchange) repeats(before state.Injection, session string) bool {
 	if session != "" && session != before.Session {
 		return false
 	}
-	return x.followed || !before.Answered && time.Since(before.Time) < retried
+	// In a stored conversation the same words have the same key wherever they come.
+	return x.followed && x.stored == "" || !before.Answered && time.Since(before.Time) < retried
 }
 
 // splice adds the injections to the ends of their prompts, and leaves every other byte as it is.
@@ -146,12 +156,12 @@ func (x *exchange) settle(ctx context.Context, r reply) error {
 		errs = append(errs, x.pin(p, injection), x.state.PutInjection(x.key(p.key), injection))
 	}
 	if r.id != "" {
-		errs = append(errs, x.state.PutInjection(x.key("response", r.id), state.Injection{Session: x.current.Session, Exchange: x.current.Exchange}))
+		errs = append(errs, x.state.PutInjection(x.key("response", cmp.Or(x.stored, r.id)), state.Injection{Session: x.current.Session, Exchange: x.current.Exchange}))
 	}
 	if r.call == "" && x.current.Exchange != "" {
 		session := cmp.Or(x.caller.Session, x.current.Session)
 		errs = append(errs, x.visit(ctx, x.caller.Host, session, func(_ context.Context, live memory.Live) error {
-			return live.Rest(transcript.AnswerTurn(x.caller.Host, session, x.current.Exchange, x.caller.Answer(r.text)), false)
+			return live.Rest(transcript.AnswerTurn(x.caller.Host, session, x.name(x.current), x.caller.Answer(r.text)), false)
 		}))
 	}
 	return errors.Join(errs...)

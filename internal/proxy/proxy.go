@@ -114,7 +114,7 @@ func (p *Proxy) intercept(ctx context.Context, header http.Header, body, list st
 	parsed := gjson.Parse(body)
 	x := &exchange{Proxy: p, caller: p.identify(header, parsed)}
 	x.conversation = readConversation(parsed, list, x.caller)
-	err := x.replay(parsed.Get("previous_response_id").Str)
+	err := x.replay()
 	if x.working && x.ours() {
 		if x.waiting {
 			err = errors.Join(err, x.recall(ctx))

@@ -2,12 +2,8 @@ package proxy
 
 import (
 	"bufio"
-	"cmp"
 	"compress/gzip"
-	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -22,152 +18,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/history"
-	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/claude"
-	"github.com/remora/remora/internal/host/codex"
-	"github.com/remora/remora/internal/host/openclaw"
 	"github.com/remora/remora/internal/llm"
 	"github.com/remora/remora/internal/llm/llmtest"
 	"github.com/remora/remora/internal/memory"
-	"github.com/remora/remora/internal/note"
-	"github.com/remora/remora/internal/state"
 )
-
-const (
-	messages, completions, responses = "/v1/messages", "/v1/chat/completions", "/v1/responses"
-
-	deploys, askDeploy = "The project deploys with Docker Compose", "how does the project deploy?"
-	rounding, askRound = "Invoices are rounded half to even", "how are invoices rounded?"
-)
-
-type rig struct {
-	*testing.T
-	upstream *llmtest.Server
-	store    *memory.Store
-	project  *memory.Project
-	url      string
-}
-
-func says(text string) func(llmtest.Request) llmtest.Reply {
-	return func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: text} }
-}
-
-func newRig(t *testing.T, answer func(llmtest.Request) llmtest.Reply) *rig {
-	r := &rig{T: t, upstream: llmtest.Start(answer)}
-	t.Cleanup(r.upstream.Close)
-	var err error
-	r.store, err = memory.Open(memory.Options{Home: t.TempDir()})
-	r.check(err)
-	t.Cleanup(func() { r.store.Close() })
-	r.project, err = r.store.Project(t.Context(), "shop", "")
-	r.check(err)
-	r.restart(r.upstream.URL)
-	return r
-}
-
-func (r *rig) check(err error) {
-	if r.Helper(); err != nil {
-		r.Fatal(err)
-	}
-}
-
-func (r *rig) restart(upstream string) {
-	p, err := New("shop", Options{Place: memory.Place{Options: r.store.Options, Project: "shop"}, Upstream: upstream,
-		Callers: []host.Recognizer{claude.Caller, codex.Caller, openclaw.Caller}})
-	r.check(err)
-	server := httptest.NewServer(p)
-	r.Cleanup(server.Close)
-	r.url = server.URL
-}
-
-func (r *rig) add(text string) string {
-	added, _, err := r.project.Add(r.Context(), note.Note{Text: text}, memory.Personal)
-	r.check(err)
-	return added.ID
-}
-
-func (r *rig) erase(id string) {
-	_, err := r.project.Delete(r.Context(), []string{id}, nil)
-	r.check(err)
-}
-
-func (r *rig) open(ctx context.Context, route, body string, header ...string) (*http.Response, error) {
-	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, r.url+route, strings.NewReader(body))
-	for pair := range slices.Chunk(header, 2) {
-		request.Header.Set(pair[0], pair[1])
-	}
-	return http.DefaultClient.Do(request)
-}
-
-// post returns the reply, which must be a success.
-func (r *rig) post(route, body string, header ...string) string {
-	r.Helper()
-	response, err := r.open(r.Context(), route, body, header...)
-	r.check(err)
-	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode != http.StatusOK {
-		r.Fatalf("%d %s %v", response.StatusCode, data, err)
-	}
-	return string(data)
-}
-
-func (r *rig) sent() string {
-	requests := r.upstream.Requests()
-	return requests[len(requests)-1].Body
-}
-
-// history returns the stored turns of each session, in no order of sessions.
-func (r *rig) history() (sessions []string) {
-	r.check(r.store.Settle(r.Context(), false, nil))
-	all, err := r.project.Sessions(r.Context(), "", 1000)
-	r.check(err)
-	for _, session := range all {
-		turns, err := r.project.Conversation(r.Context(), session.ID)
-		r.check(err)
-		var texts []string
-		for _, turn := range turns {
-			text, _, _ := strings.Cut(turn.Text, " #")
-			texts = append(texts, text)
-		}
-		sessions = append(sessions, strings.Join(texts, " | "))
-	}
-	return sessions
-}
-
-func (r *rig) wantHistory(want ...string) {
-	if r.Helper(); !slices.Equal(r.history(), want) {
-		r.Errorf("history is %q, want %q", r.history(), want)
-	}
-}
-
-// body alternates the user's and the assistant's texts.
-func body(route string, stream bool, texts ...string) string {
-	var list []map[string]any
-	for i, text := range texts {
-		list = append(list, map[string]any{"role": []string{"user", "assistant"}[i%2], "content": text})
-	}
-	data, _ := json.Marshal(map[string]any{listOf(httptest.NewRequest(http.MethodPost, route, nil)): list, "stream": stream})
-	return string(data)
-}
-
-// textOf reads a reply of any kind as a client would.
-func textOf(reply string) (text string) {
-	for line := range strings.Lines(reply) {
-		event := gjson.Parse(strings.TrimPrefix(line, "data: "))
-		text += cmp.Or(event.Get("content.0.text").Str, event.Get("choices.0.message.content").Str, event.Get("output.0.content.0.text").Str,
-			event.Get("delta.text").Str, event.Get("choices.0.delta.content").Str, event.Get("delta").Str)
-	}
-	return text
-}
-
-func eachKind(t *testing.T, test func(t *testing.T, route string, stream bool)) {
-	for _, route := range []string{messages, completions, responses} {
-		for _, stream := range []bool{false, true} {
-			t.Run(fmt.Sprint(filepath.Base(route), ",stream=", stream), func(t *testing.T) { test(t, route, stream) })
-		}
-	}
-}
 
 func TestThePastOutlivesRestartsAndDeletions(t *testing.T) {
 	eachKind(t, func(t *testing.T, route string, stream bool) {
@@ -326,6 +180,35 @@ func TestAConversationThatTheServerHolds(t *testing.T) {
 	r.wantHistory(askDeploy + " | Yes. | " + askDeploy + " | Yes.")
 }
 
+func TestAStoredConversation(t *testing.T) {
+	r := newRig(t, says("Yes."))
+	r.add(deploys)
+	for i, conversation := range []string{`"conv_1"`, `{"id":"conv_1"}`} {
+		if r.post(responses, `{"conversation":`+conversation+`,"input":"`+askDeploy+`"}`); strings.Contains(r.sent(), "Docker") != (i == 0) {
+			t.Errorf("request %d was sent as %s", i, r.sent())
+		}
+	}
+	r.wantHistory(askDeploy + " | Yes. | " + askDeploy + " | Yes.")
+}
+
+func TestWhatIsTypedAfterAnInterruptionIsAPrompt(t *testing.T) {
+	r := newRig(t, func(request llmtest.Request) llmtest.Reply {
+		if request.Get("messages.#").Int() == 1 {
+			return llmtest.Reply{Calls: []llm.ToolCall{{ID: "c1", Name: "Bash", Input: []byte("{}")}}}
+		}
+		return llmtest.Reply{Text: "As bankers do."}
+	})
+	request, session := `{"tools":[{}],"messages":[{"role":"user","content":"tidy the ledger"}`, []string{"X-Claude-Code-Session-Id", "s1"}
+	r.post(messages, request+`]}`, session...)
+	r.add(rounding)
+	r.post(messages, request+`,{"role":"assistant","content":[{"type":"tool_use","id":"c1"}]},{"role":"user","content":[{"type":"tool_result"},
+		{"type":"text","text":"[Request interrupted by user for tool use]\n"},{"type":"text","text":"`+askRound+`"}]}]}`, session...)
+	if !strings.Contains(gjson.Get(r.sent(), "messages.2.content.2.text").Str, rounding) {
+		t.Errorf("sent %s", r.sent())
+	}
+	r.wantHistory("tidy the ledger | " + askRound + " | As bankers do.")
+}
+
 func TestBrokenMemoryStopsNoRequest(t *testing.T) {
 	r := newRig(t, llmtest.Strict(says("ok")))
 	r.add(deploys)
@@ -440,23 +323,4 @@ func TestEachProviderGetsItsOwnKey(t *testing.T) {
 			t.Errorf("%q goes to %s", c, p.upstream(request))
 		}
 	}
-}
-
-// Whatever the shape, an injection lands inside a string, and taking it out gives the body back.
-func FuzzSplice(f *testing.F) {
-	f.Add(body(messages, true, "a\\", "b", "\"c"))
-	f.Add(` {"messages":[{"role":"user","content":[{"text":"a","type":"text"},7]},"b",{"role":"user","content":"c","content":"d"}]}`)
-	f.Add(`{"messages":"\u4f60"}`)
-	f.Fuzz(func(t *testing.T, request string) {
-		const mark = "§injected§"
-		if !json.Valid([]byte(request)) || strings.Contains(request, mark) {
-			return
-		}
-		x := exchange{conversation: readConversation(gjson.Parse(request), "messages", host.Caller{Prompt: strings.TrimSpace})}
-		x.injections = slices.Repeat([]state.Injection{{Text: mark}}, len(x.prompts))
-		sent := strings.Join(x.splice(request), "")
-		if !json.Valid([]byte(sent)) || strings.Count(sent, mark+`"`) != len(x.prompts) || strings.ReplaceAll(sent, `\n\n`+mark, "") != request {
-			t.Errorf("sent %s", sent)
-		}
-	})
 }

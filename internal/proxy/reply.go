@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
@@ -22,20 +23,22 @@ type reply struct {
 	id string
 }
 
-// listener reads a reply as it passes, and never holds up or changes a byte of it.
+// listener reads a reply as it passes, and changes no byte of it.
 type listener struct {
 	io.ReadCloser
 	reply
 	// heard is called once if the reply is complete, before the client can know that.
 	heard  func(reply)
 	events *sse.Splitter
+	// whole gathers a reply that is not streamed, whose length may be known. Over HTTP/2 its end comes after its last byte.
 	whole  []byte
+	length int64
 	// text grows by many small deltas.
 	text strings.Builder
 }
 
 func listen(response *http.Response, heard func(reply)) {
-	l := &listener{ReadCloser: response.Body, heard: heard}
+	l := &listener{ReadCloser: response.Body, heard: heard, length: response.ContentLength}
 	if strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
 		l.events = &sse.Splitter{Handle: l.event}
 	}
@@ -53,7 +56,8 @@ func (l *listener) Read(p []byte) (int, error) {
 	case len(l.whole) > maxListenedBytes:
 		l.heard, l.whole = nil, nil
 	default:
-		if l.whole = append(l.whole, p[:n]...); errors.Is(err, io.EOF) && gjson.ValidBytes(l.whole) {
+		l.whole = append(l.whole, p[:n]...)
+		if (errors.Is(err, io.EOF) || int64(len(l.whole)) == l.length) && json.Valid(l.whole) {
 			l.readWhole(gjson.ParseBytes(l.whole))
 			l.finish()
 		}

@@ -14,7 +14,8 @@ import (
 // request's class come only with CLAUDE_CODE_GATEWAY_HINT_HEADERS=1.
 func Caller(header http.Header, body gjson.Result) (host.Caller, bool) {
 	caller := host.Caller{Host: transcriptHost, Session: header.Get("X-Claude-Code-Session-Id"),
-		Exchange: header.Get("X-Claude-Code-Prompt-Id"), Prompt: cleanRequest, Answer: cleanAnswer}
+		Exchange: header.Get("X-Claude-Code-Prompt-Id"), Prompt: cleanRequest, Answer: cleanAnswer,
+		Command: []string{"<command-message>"}, Interruption: []string{"[Request interrupted by user"}}
 	if caller.Session == "" && !strings.HasPrefix(header.Get("User-Agent"), "claude-cli/") {
 		return caller, false
 	}

@@ -37,10 +37,10 @@ func (r Reply) reason(finished, called, cutOff, refused string) string {
 	return finished
 }
 
-func messages(r Reply, number int) (whole object, events []object) {
+func messages(r Reply, model string, number int) (whole object, events []object) {
 	usage := object{"input_tokens": r.Usage.Input, "output_tokens": r.Usage.Output,
 		"cache_read_input_tokens": r.Usage.CacheRead, "cache_creation_input_tokens": r.Usage.CacheWrite}
-	empty := object{"id": fmt.Sprint("msg_", number), "type": "message", "role": "assistant", "model": "scripted",
+	empty := object{"id": fmt.Sprint("msg_", number), "type": "message", "role": "assistant", "model": model,
 		"content": []object{}, "stop_reason": nil, "usage": with(usage, object{"output_tokens": 1})}
 	events = []object{{"type": "message_start", "message": empty}}
 	content := []object{}
@@ -74,8 +74,8 @@ func messages(r Reply, number int) (whole object, events []object) {
 		object{"type": "message_stop"})
 }
 
-func completions(r Reply, number int) (whole object, events []object) {
-	base := object{"id": fmt.Sprint("chat_", number), "object": "chat.completion.chunk", "model": "scripted", "created": 1}
+func completions(r Reply, model string, number int) (whole object, events []object) {
+	base := object{"id": fmt.Sprint("chat_", number), "object": "chat.completion.chunk", "model": model, "created": 1}
 	add := func(delta object, reason any) {
 		events = append(events, with(base, object{"choices": []object{{"index": 0, "delta": delta, "finish_reason": reason}}}))
 	}
@@ -101,9 +101,9 @@ func completions(r Reply, number int) (whole object, events []object) {
 		append(events, with(base, object{"choices": []object{}, "usage": usage}), nil)
 }
 
-func responses(r Reply, number int) (whole object, events []object) {
+func responses(r Reply, model string, number int) (whole object, events []object) {
 	output := []object{}
-	empty := object{"id": fmt.Sprint("resp_", number), "object": "response", "model": "scripted", "status": "in_progress", "output": output}
+	empty := object{"id": fmt.Sprint("resp_", number), "object": "response", "model": model, "status": "in_progress", "output": output}
 	events = []object{{"type": "response.created", "response": empty}}
 	add := func(item, blank object, between ...object) {
 		at := object{"output_index": len(output), "item_id": item["id"]}

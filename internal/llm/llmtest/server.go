@@ -106,7 +106,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	number := len(s.requests)
 	s.mu.Unlock()
 
-	var render func(Reply, int) (object, []object)
+	var render func(Reply, string, int) (object, []object)
 	switch {
 	case strings.HasSuffix(r.URL.Path, "/messages"):
 		render = messages
@@ -128,7 +128,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	for i := range reply.Calls {
 		reply.Calls[i].ID = cmp.Or(reply.Calls[i].ID, fmt.Sprintf("call_%d_%d", number, i))
 	}
-	whole, events := render(reply, number)
+	whole, events := render(reply, request.Get("model").Str, number)
 	if request.Get("stream").Bool() {
 		stream(w, events, reply.Before)
 	} else {

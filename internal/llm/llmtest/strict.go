@@ -2,6 +2,7 @@ package llmtest
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,8 +12,8 @@ import (
 )
 
 // Strict binds each reply to all that came before it, as Anthropic does with thinking blocks, and
-// refuses a request that brings a reply back after a different prefix. Each reply's text gets a tag
-// at its end, by which it is known again.
+// refuses a request that brings a reply back after a different prefix. Each reply gets a tag at the
+// end of its thinking, or else of its text, by which it is known again.
 func Strict(answer func(Request) Reply) func(Request) Reply {
 	var mu sync.Mutex
 	prefixes := map[string][]string{}
@@ -25,18 +26,24 @@ func Strict(answer func(Request) Reply) func(Request) Reply {
 				return strings.Contains(item, tag) && strings.Contains(item, `"role":"assistant"`)
 			})
 			if at >= 0 && (at < len(prefix) || !slices.Equal(sent[:len(prefix)], prefix)) {
-				return Reply{Status: http.StatusBadRequest, Text: "a reply is bound to a different conversation"}
+				return Reply{Status: http.StatusBadRequest, Text: "a reply is bound to a different conversation: " + difference(prefix, sent)}
 			}
 		}
 		reply, tag := answer(r), "#"+ident.Random(10)
-		reply.Text, prefixes[tag] = reply.Text+" "+tag, sent
+		if prefixes[tag] = sent; reply.Thinking != "" && strings.Contains(r.Path, "/messages") {
+			reply.Thinking += " " + tag
+		} else {
+			reply.Text += " " + tag
+		}
 		return reply
 	}
 }
 
-// canonical lists the messages of a request without what the servers disregard.
+// canonical lists the tools, system text and messages of a request, without what the servers disregard.
 func canonical(r Request) (items []string) {
-	for _, item := range append(r.Get("messages").Array(), r.Get("input").Array()...) {
+	// Claude Code opens its system text with a marker for billing, which is no part of the prefix.
+	const frame = `[{"content":[tools,instructions,system.#(text!%"x-anthropic-billing-header*")#].@flatten}]`
+	for _, item := range slices.Concat(r.Get(frame).Array(), r.Get("messages").Array(), r.Get("input").Array()) {
 		fields, _ := item.Value().(object)
 		if text, ok := fields["content"].(string); ok {
 			fields["content"] = []any{object{"type": "text", "text": text}}
@@ -51,4 +58,14 @@ func canonical(r Request) (items []string) {
 		items = append(items, string(data))
 	}
 	return items
+}
+
+// difference quotes two conversations from where they part.
+func difference(before, after []string) string {
+	a, b, at := strings.Join(before, "\n"), strings.Join(after, "\n"), 0
+	for at < min(len(a), len(b)) && a[at] == b[at] {
+		at++
+	}
+	at = max(0, at-60)
+	return fmt.Sprintf("%.300q became %.300q", a[at:], b[at:])
 }

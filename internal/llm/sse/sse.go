@@ -17,29 +17,47 @@ type Splitter struct {
 	Handle func(data []byte) error
 
 	line, data []byte
+	// begun is set by the first line, and returned by a carriage return that a line feed may yet follow.
+	begun, returned bool
 }
 
 // Write takes the next bytes of the stream, however they were cut.
 func (s *Splitter) Write(p []byte) (int, error) {
-	for piece := range bytes.Lines(p) {
-		if s.line = append(s.line, piece...); len(s.line)+len(s.data) > maxEventBytes {
+	for rest := p; len(rest) > 0; {
+		if s.returned && rest[0] == '\n' {
+			rest = rest[1:]
+		}
+		end := bytes.IndexAny(rest, "\r\n")
+		if end < 0 {
+			end = len(rest)
+		}
+		if s.line = append(s.line, rest[:end]...); len(s.line)+len(s.data) > maxEventBytes {
 			return 0, ErrTooLarge
 		}
-		if piece[len(piece)-1] != '\n' {
+		if s.returned = end < len(rest) && rest[end] == '\r'; end == len(rest) {
 			break
 		}
-		line := bytes.TrimRight(s.line, "\r\n")
-		s.line = s.line[:0]
-		if value, ok := bytes.CutPrefix(line, []byte("data:")); ok {
-			s.data = append(append(s.data, bytes.TrimPrefix(value, []byte(" "))...), '\n')
+		if err := s.endLine(); err != nil {
+			return 0, err
 		}
-		if len(line) == 0 && len(s.data) > 0 {
-			data := s.data[:len(s.data)-1]
-			s.data = s.data[:0]
-			if err := s.Handle(data); err != nil {
-				return 0, err
-			}
-		}
+		rest = rest[end+1:]
 	}
 	return len(p), nil
+}
+
+func (s *Splitter) endLine() error {
+	line := s.line
+	if !s.begun {
+		line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	}
+	s.line, s.begun = s.line[:0], true
+	if field, value, _ := bytes.Cut(line, []byte(":")); string(field) == "data" {
+		s.data = append(append(s.data, bytes.TrimPrefix(value, []byte(" "))...), '\n')
+	}
+	if len(line) > 0 || len(s.data) == 0 {
+		return nil
+	}
+	data := s.data[:len(s.data)-1]
+	s.data = s.data[:0]
+	return s.Handle(data)
 }
