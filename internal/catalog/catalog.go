@@ -17,6 +17,8 @@ type Source struct {
 	Shelf index.Shelf
 	// Except holds the paths below it that are left out.
 	Except []string
+	// Shared marks the one folder of notes that comes with a repository.
+	Shared bool
 }
 
 // Changes is what a refresh learned about notes.

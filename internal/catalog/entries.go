@@ -82,13 +82,13 @@ func noteEntry(n note.Note) index.Entry {
 }
 
 func (u *update) note(file index.File) error {
-	n, err := note.Read(file.Path)
+	n, err := note.Read(u.catalog.Locate(file.Path))
 	if err != nil {
 		u.restart(&file)
 		return nil //nolint:nilerr // One unreadable file must not hide the rest; view and doctor name it.
 	}
 	entry := noteEntry(n)
-	sum := hash(strings.Join(append(append([]string{n.ID, entry.Text, n.Created.String()}, entry.Labels...), n.Supersedes...), "\x00"))
+	sum := hash(strings.Join(append(append([]string{n.ID, entry.Text, n.Created.String(), n.Problem, n.Extra}, entry.Labels...), n.Supersedes...), "\x00"))
 	if file.ID != 0 && file.Sum == sum {
 		u.PutFile(&file)
 		return nil

@@ -97,7 +97,7 @@ func (l *listing) walk(dir string) error {
 		name := info.Name()
 		path := dir + string(filepath.Separator) + name
 		switch {
-		case strings.HasPrefix(name, ".") || name == "node_modules" || slices.Contains(l.source.Except, path):
+		case strings.HasPrefix(name, ".") || name == "node_modules" || slices.Contains(l.source.Except, path) || l.source.shuns(info):
 		case info.IsDir():
 			if err := l.walk(path); err != nil {
 				return err

@@ -50,7 +50,7 @@ func (c *Catalog) read(item index.Item) (Record, error) {
 
 // LoadNote reads a note as its file is now, even if that is not what was indexed.
 func (c *Catalog) LoadNote(item index.Item) (Record, error) {
-	n, err := note.Read(item.Path)
+	n, err := note.Read(c.Locate(item.Path))
 	item.Digest = Digest(n.Text)
 	return Record{Item: item, Text: n.Text, Note: &n}, err
 }

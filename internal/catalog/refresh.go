@@ -74,15 +74,15 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 		return err
 	}
 	for _, source := range slices.Concat(c.Sources, c.followed) {
-		before, indexed := known[source.Path]
-		delete(known, source.Path)
+		before, indexed := known[source.name()]
+		delete(known, source.name())
 		if effort.Hurry && shelves[source.Shelf].foreign {
 			if !indexed {
 				effort.Behind()
 			}
 			continue
 		}
-		if effort.Skim && !shelves[source.Shelf].appended && before.Stamp.Same(folderStamp(source.Path)) {
+		if effort.Skim && !shelves[source.Shelf].appended && !source.Shared && before.Stamp.Same(folderStamp(source.Path)) {
 			continue
 		}
 		now, err := c.list(source)
@@ -142,7 +142,7 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 	if err != nil {
 		return false, err
 	}
-	gone, err := c.ix.Files(source.Path)
+	gone, err := c.ix.Files(source.name())
 	if err != nil {
 		return false, err
 	}
@@ -170,7 +170,7 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 		if !done {
 			now.Folder = index.Folder{}
 		}
-		tx.PutFolder(source.Path, now.Folder)
+		tx.PutFolder(source.name(), now.Folder)
 		if effort.Hurry {
 			tx.Merge(hurriedBytes / 16)
 		} else {
@@ -194,6 +194,7 @@ func plan(source Source, files []listed, known map[string]index.File, effort Eff
 	var bytes int64
 	all = true
 	for _, found := range files {
+		found.path = source.inIndex(found.path)
 		file := known[found.path]
 		delete(known, found.path)
 		if file.Stamp.Same(found.stamp) {
@@ -211,7 +212,7 @@ func plan(source Source, files []listed, known map[string]index.File, effort Eff
 			}
 			bytes += unread
 		}
-		file.Folder, file.Path, file.Stamp = source.Path, found.path, found.stamp
+		file.Folder, file.Path, file.Stamp = source.name(), found.path, found.stamp
 		due = append(due, file)
 	}
 	return due, all

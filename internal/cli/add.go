@@ -17,7 +17,7 @@ import (
 
 func (a *app) addCommand() *cobra.Command {
 	var draft note.Note
-	var global bool
+	var global, team bool
 	cmd := &cobra.Command{
 		Use:   "add [TEXT]",
 		Short: "Keep a note",
@@ -38,6 +38,8 @@ func (a *app) addCommand() *cobra.Command {
 			scope := memory.Personal
 			if global {
 				scope = memory.Global
+			} else if team {
+				scope = memory.Team
 			}
 			added, fresh, err := project.Add(ctx, draft, scope)
 			if err != nil {
@@ -49,6 +51,8 @@ func (a *app) addCommand() *cobra.Command {
 					a.done("Known already as %s", added.ID)
 				case added.Status == note.Review:
 					a.done("Held %s for review, as it has one of privacy.words", added.ID)
+				case team:
+					a.done("Kept %s; commit %s", added.ID, project.Relative(".", added.Path))
 				default:
 					a.done("Kept %s", added.ID)
 				}
@@ -61,6 +65,8 @@ func (a *app) addCommand() *cobra.Command {
 	flags.StringSliceVar(&draft.Tags, "tag", nil, "a `tag`; may be repeated")
 	flags.StringVar(&draft.Kind, "kind", "", "its `kind`, such as fact, decision, convention or preference")
 	flags.BoolVar(&global, "global", false, "apply it to every project")
+	flags.BoolVar(&team, "team", false, "keep it in the repository, for the team")
+	cmd.MarkFlagsMutuallyExclusive("global", "team")
 	flags.StringSliceVar(&draft.Supersedes, "supersedes", nil, "retire the note with this `id`")
 	flags.StringArrayVar(&draft.Files, "file", nil, "a `path` that it is about; it is recalled when an agent opens that file")
 	return a.withNamespace(cmd)

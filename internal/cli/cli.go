@@ -98,8 +98,8 @@ func (a *app) root() *cobra.Command {
 		commands []*cobra.Command
 	}{
 		{"Set up", []*cobra.Command{a.initCommand(), a.installCommand(), a.uninstallCommand(), a.configCommand(), a.doctorCommand()}},
-		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand()}},
-		{"Documents and remotes", []*cobra.Command{a.ingestCommand(), a.scribeCommand(), a.syncCommand()}},
+		{"Remember and find", []*cobra.Command{a.addCommand(), a.viewCommand(), a.searchCommand(), a.recallCommand(), a.sessionsCommand(), a.editCommand(), a.deleteCommand(), a.tidyCommand()}},
+		{"Documents, teams and remotes", []*cobra.Command{a.ingestCommand(), a.scribeCommand(), a.teamCommand(), a.syncCommand()}},
 		{"Talk to a model", []*cobra.Command{a.chatCommand(), a.runCommand(), a.proxyCommand()}},
 		{"Ask about code", []*cobra.Command{a.askCommand(), a.ledgerCommand(), a.mcpCommand(), a.serveCommand()}},
 		{"Look after the store", []*cobra.Command{a.importCommand(), a.exportCommand(), a.indexCommand(), a.statsCommand(), a.logCommand()}},

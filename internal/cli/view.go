@@ -54,6 +54,7 @@ func (a *app) viewAll(projects []*memory.Project, everyStatus bool) error {
 	for _, problem := range unreadable {
 		a.err.warn(problem.Error())
 	}
+	a.warnOfProblems(slices.DeleteFunc(slices.Clone(notes), func(n memory.Note) bool { return !n.Unmerged() }))
 	notes = slices.DeleteFunc(notes, func(n memory.Note) bool { return n.Status != note.Active && !everyStatus })
 	return a.report(map[string]any{"notes": notes}, func() {
 		var rows [][]cell

@@ -34,7 +34,7 @@ type Finding struct {
 // Diagnose looks for the reasons why something said in dir might not be remembered or recalled.
 // It rebuilds a damaged index.
 func (p *Project) Diagnose(ctx context.Context, dir string) []Finding {
-	return slices.Concat([]Finding{p.store.checkFolder(), p.checkIndex(ctx), p.checkModel(ctx)}, p.checkSettings(dir), p.checkNotes(), p.checkDocuments(ctx), p.checkRemote(ctx), p.checkLog())
+	return slices.Concat([]Finding{p.store.checkFolder(), p.checkIndex(ctx), p.checkModel(ctx)}, p.checkSettings(dir), p.checkNotes(), p.checkTeam(), p.checkDocuments(ctx), p.checkRemote(ctx), p.checkLog())
 }
 
 func (s *Store) checkFolder() Finding {

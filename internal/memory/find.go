@@ -60,6 +60,10 @@ func (p *Project) find(id string) (catalog.Record, error) {
 		return catalog.Record{}, err
 	}
 	if len(items) > 0 && items[0].ID == id {
+		// A team note that has the id of one of the user's own does not hide it.
+		if own := slices.IndexFunc(items, func(item index.Item) bool { return item.ID == id && !catalog.IsShared(item.Folder) }); own > 0 {
+			return p.catalog.Load(items[own])
+		}
 		return p.catalog.Load(items[0])
 	}
 	if slices.ContainsFunc(items, func(item index.Item) bool { return item.Shelf == index.Notes }) {

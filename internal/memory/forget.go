@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/remora/remora/internal/catalog"
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/index"
@@ -63,7 +64,12 @@ func (p *Project) erase(named []index.Item, erased *Erased) error {
 		switch item.Shelf {
 		case index.Notes:
 			tombstones = append(tombstones, state.Tombstone{ID: item.ID, Digest: item.Digest})
-			noteFiles, erased.Notes = append(noteFiles, item.Path), append(erased.Notes, item.ID)
+			noteFiles, erased.Notes = append(noteFiles, p.catalog.Locate(item.Path)), append(erased.Notes, item.ID)
+			if catalog.IsShared(item.Folder) {
+				if err := p.teamState().Known().Add(removal(item)); err != nil {
+					return err
+				}
+			}
 		default:
 			if turnFiles[item.Path] == nil {
 				turnFiles[item.Path] = map[string]bool{}
@@ -134,7 +140,10 @@ func (p *Project) withKin(named []index.Item) ([]index.Item, error) {
 		if err != nil {
 			return nil, err
 		}
-		items = append(items, slices.DeleteFunc(found, func(item index.Item) bool { return item.ID != id })...)
+		// A file of the team's goes only when it is named itself.
+		items = append(items, slices.DeleteFunc(found, func(item index.Item) bool {
+			return item.ID != id || catalog.IsShared(item.Folder) && !slices.ContainsFunc(named, func(n index.Item) bool { return n.Path == item.Path })
+		})...)
 	}
 	return items, nil
 }

@@ -60,7 +60,7 @@ func (l Live) Begin(ctx context.Context, fresh bool) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	return Reply{Context: r.Context, Receipt: receipt(nil, r), Watch: l.attended()}, errors.Join(l.claim(to), l.deliver(r, to))
+	return Reply{Context: r.Context, Receipt: l.announce(receipt(nil, r), fresh), Watch: l.attended()}, errors.Join(l.claim(to), l.deliver(r, to))
 }
 
 // claim tells the proxy that hooks serve the session.
@@ -107,7 +107,7 @@ func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
 	if err == nil && len(r.Hits) == 0 && l.recorded() {
 		p.log(state.Event{Kind: state.Silent, Host: l.Host, Session: l.Session})
 	}
-	return Reply{Context: r.Context, Receipt: receipt(kept, r)}, errors.Join(failure, err, l.deliver(r, to))
+	return Reply{Context: r.Context, Receipt: l.announce(receipt(kept, r), false)}, errors.Join(failure, err, l.deliver(r, to))
 }
 
 // capture leaves half of the time that remains for recall.

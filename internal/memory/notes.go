@@ -48,29 +48,44 @@ func (p *Project) place(n note.Note) Note {
 	if disk.Within(p.store.globalDir(), n.Path) {
 		return Note{Note: n, Scope: Global, Revision: n.Revision()}
 	}
-	return Note{Note: n, Project: p.Name, Scope: Personal, Stale: len(n.Files) > 0 && n.Stale(p.Root()), Revision: n.Revision()}
+	scope := Personal
+	if p.inTeam(n.Path) {
+		scope = Team
+	}
+	return Note{Note: n, Project: p.Name, Scope: scope, Stale: len(n.Files) > 0 && n.Stale(p.Root()), Revision: n.Revision()}
 }
 
 func (p *Project) dirOf(scope Scope) string {
-	if scope == Global {
+	switch scope {
+	case Global:
 		return p.store.globalDir()
+	case Team:
+		return p.team.dir()
+	default:
+		return p.NotesDir()
 	}
-	return p.NotesDir()
 }
 
 // Add stores a note that the user wrote: its Text, and any of Kind, Tags, Pinned, Files and Supersedes.
 // If the scope has the same text already, that note gains what is new, and fresh is false.
 func (p *Project) Add(ctx context.Context, draft note.Note, scope Scope) (added Note, fresh bool, err error) {
-	if draft, err = p.store.admit(draft); err != nil {
+	if draft, err = p.store.admit(draft); err == nil && scope == Team {
+		err = p.admitToTeam(draft)
+	}
+	if err != nil {
 		return added, false, err
 	}
 	err = p.write(ctx, func() error {
+		var replaced []Note
 		for i, id := range draft.Supersedes {
 			old, err := p.findNote(id)
 			if err != nil {
 				return err
 			}
-			draft.Supersedes[i] = old.ID
+			if old.ofTeam() != (scope == Team) {
+				return fmt.Errorf("a team note and one of your own cannot supersede each other, and %s is a %s note", old.ID, old.Scope)
+			}
+			draft.Supersedes[i], replaced = old.ID, append(replaced, old)
 		}
 		twin, err := p.twin(draft.Text, p.dirOf(scope))
 		if err != nil {
@@ -81,7 +96,18 @@ func (p *Project) Add(ctx context.Context, draft note.Note, scope Scope) (added 
 			n = merge(*twin, draft)
 		}
 		added = p.place(n)
-		return n.Write()
+		if err := p.save(n); err != nil {
+			return err
+		}
+		// Only a command may write into the repository, so this is not left to notesChanged.
+		for _, old := range replaced {
+			if old.ofTeam() && old.ID != n.ID {
+				if err := p.retire(old.Note, "replaced by "+n.ID); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
 	})
 	if err == nil && fresh {
 		p.log(state.Event{Kind: state.Kept, Items: []state.Mention{{ID: added.ID, Why: "added by hand"}}})
@@ -98,6 +124,8 @@ func (s *Store) admit(n note.Note) (note.Note, error) {
 	switch {
 	case text == "":
 		return n, errors.New("the note is empty")
+	case note.HasConflictMarkers(text):
+		return n, errors.New("the note has git's conflict markers; remove them, or indent them if they are meant")
 	case action == config.Skip:
 		return n, errSensitive
 	case action == config.Review:
@@ -128,7 +156,7 @@ func (p *Project) newNote(n note.Note, scope Scope) note.Note {
 func (p *Project) twin(text, dir string) (*note.Note, error) {
 	items, err := p.catalog.Labelled(index.Notes, catalog.DigestLabel(catalog.Digest(text)))
 	for _, record := range p.catalog.LoadAll(items) {
-		if record.Folder == dir && record.Note.Status != note.Superseded {
+		if p.catalog.Locate(record.Folder) == dir && record.Note.Status != note.Superseded {
 			return record.Note, nil
 		}
 	}
@@ -158,6 +186,10 @@ func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error
 	if len(changes.Written) > 0 {
 		p.store.embedNotes()
 	}
+	changes, err := p.teamChanged(changes)
+	if err != nil {
+		return err
+	}
 	if slices.ContainsFunc(changes.Written, p.store.wantsSummary) {
 		p.store.wake()
 	}
@@ -177,7 +209,7 @@ func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error
 	for _, successor := range changes.Written {
 		for _, id := range successor.Supersedes {
 			old := p.noteByID(id)
-			if old == nil || old.ID == successor.ID || old.Status == note.Superseded || successor.Status == note.Review {
+			if old == nil || old.ID == successor.ID || old.Status == note.Superseded || successor.Status == note.Review || old.Unmerged() || p.inTeam(old.Path) {
 				continue
 			}
 			old.Status = note.Superseded
@@ -201,23 +233,34 @@ func Notes(projects []*Project) (notes []Note, unreadable []error, err error) {
 				continue
 			}
 			listed[source.Path] = true
-			paths, err := source.Paths()
+			read, failed, err := p.readNotes(source)
 			if err != nil {
 				return nil, nil, err
 			}
-			for _, path := range paths {
-				if n, err := note.Read(path); err != nil {
-					unreadable = append(unreadable, err)
-				} else if n.Text != "" {
-					notes = append(notes, p.place(n))
-				}
-			}
+			notes, unreadable = append(notes, read...), append(unreadable, failed...)
 		}
 	}
+	sortNotes(notes)
+	return notes, unreadable, nil
+}
+
+func (p *Project) readNotes(source catalog.Source) (notes []Note, unreadable []error, err error) {
+	notes = []Note{}
+	paths, err := source.Paths()
+	for _, path := range paths {
+		if n, err := note.Read(path); err != nil {
+			unreadable = append(unreadable, err)
+		} else if n.Text != "" {
+			notes = append(notes, p.place(n))
+		}
+	}
+	return notes, unreadable, err
+}
+
+func sortNotes(notes []Note) {
 	slices.SortFunc(notes, func(a, b Note) int {
 		return cmp.Or(b.Created.Compare(a.Created), b.Modified.Compare(a.Modified), cmp.Compare(a.ID, b.ID))
 	})
-	return notes, unreadable, nil
 }
 
 func (p *Project) log(event state.Event) {

@@ -24,6 +24,7 @@ type Project struct {
 	catalog *catalog.Catalog
 	// container means that it was asked for by name, and so opens a session with its profile.
 	container bool
+	team      team
 }
 
 // Project returns the project with the given name or, if that is empty, the one that dir belongs to.
@@ -45,6 +46,7 @@ func (s *Store) Project(ctx context.Context, name, dir string) (*Project, error)
 		return nil, err
 	}
 	p.root = checkout.Root
+	p.joinTeam(checkout)
 	if former != "" {
 		err = p.absorb(ctx, former)
 	}
@@ -98,6 +100,7 @@ func (s *Store) named(name string) (*Project, error) {
 		Lock:     s.lock,
 		Changed:  p.notesChanged,
 	}
+	p.rejoinTeam()
 	s.projects[name] = p
 	return p, nil
 }

@@ -89,5 +89,3 @@ func (p *Project) retire(n note.Note, why string) error {
 	p.log(state.Event{Kind: state.Superseded, Items: []state.Mention{{ID: n.ID, Why: why}}})
 	return nil
 }
-
-func (p *Project) save(n note.Note) error { return n.Write() }

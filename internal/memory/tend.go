@@ -50,15 +50,20 @@ func (p *Project) Amend(ctx context.Context, id string, change Change) (amended 
 				return err
 			}
 		}
+		if now.ofTeam() {
+			if err := holder.admitToTeam(n); err != nil {
+				return err
+			}
+		}
 		amended = holder.place(n)
-		return n.Write()
+		return holder.save(n)
 	})
 	return amended, err
 }
 
 // changed applies a change, under the rules that a new note is subject to.
 func (s *Store) changed(n note.Note, change Change) (note.Note, error) {
-	if n.Problem != "" && change.Text == nil {
+	if n.Problem != "" && change.Text == nil || n.Unmerged() {
 		return n, fmt.Errorf("%s: %s; mend it first with `remora edit %s`", n.Path, n.Problem, n.ID)
 	}
 	if change.Kind != nil {
@@ -95,9 +100,9 @@ func (p *Project) disownSuccessors(old Note) error {
 		return err
 	}
 	for _, successor := range notes {
-		if slices.Contains(successor.Supersedes, old.ID) {
+		if slices.Contains(successor.Supersedes, old.ID) && successor.ofTeam() == old.ofTeam() && !successor.Unmerged() {
 			successor.Supersedes = without(successor.Supersedes, old.ID)
-			if err := successor.Write(); err != nil {
+			if err := p.save(successor.Note); err != nil {
 				return err
 			}
 		}
@@ -129,7 +134,9 @@ func (p *Project) Rewrite(ctx context.Context, path, before, after string) (edit
 			return err
 		}
 		n, err := note.Read(path)
-		edited = p.place(n)
+		if edited = p.place(n); err == nil && edited.ofTeam() {
+			err = p.teamState().Known().Add(edition(n))
+		}
 		return err
 	})
 	return edited, err

@@ -25,6 +25,9 @@ func Parse(content string) Note {
 	if strings.ContainsRune(n.Text, utf8.RuneError) {
 		n.Problem = "some characters are not UTF-8; save the file as UTF-8"
 	}
+	if HasConflictMarkers(content) {
+		n.Status, n.Problem = Review, unmergedProblem
+	}
 	return n
 }
 

@@ -67,9 +67,7 @@ func Read(path string) (Note, error) {
 	n := Parse(content)
 	n.Path = path
 	if n.ID == "" {
-		// The last folders only, so that the id survives a move of the store.
-		parts := strings.Split(filepath.ToSlash(path), "/")
-		n.ID = ident.Derive(IDLength, parts[max(0, len(parts)-3):]...)
+		n.ID = ident.Derive(IDLength, idParts(path)...)
 	}
 	info, err := os.Stat(path)
 	if err != nil {

@@ -9,13 +9,14 @@ import (
 
 // The kinds of Event.
 const (
-	Recalled   = "recalled"
-	Silent     = "silent"
-	Kept       = "kept"
-	Repeated   = "repeated"
-	Superseded = "superseded"
-	Withheld   = "withheld"
-	Failed     = "error"
+	Recalled    = "recalled"
+	Silent      = "silent"
+	Kept        = "kept"
+	Repeated    = "repeated"
+	Superseded  = "superseded"
+	Withheld    = "withheld"
+	TeamChanged = "team"
+	Failed      = "error"
 )
 
 // Event is one line of the log. It names notes and turns by id and never holds their text,

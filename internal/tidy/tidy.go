@@ -35,11 +35,30 @@ func Links(texts []string) (links []Link) {
 	return links
 }
 
-// whole guards against a comparison that read only the start of a long text, or only its main clause.
+// whole guards against a comparison that read only the start of a long text or only its
+// main clause, or that took "billing calls orders" for "orders calls billing".
 func whole(text, within string) bool {
-	others := analyze.Terms(within)
-	missing := slices.DeleteFunc(analyze.Terms(text), func(term string) bool { return slices.Contains(others, term) })
-	return len(missing) <= spareTerms
+	places := map[string]int{}
+	for i, term := range slices.Backward(analyze.Terms(within)) {
+		places[term] = i
+	}
+	// A swap shows as three terms in reverse order. A phrase that has only moved gives two.
+	missing, furthest, overtaken, met := 0, -1, -1, map[string]bool{}
+	for _, term := range analyze.Terms(text) {
+		switch place, ok := places[term]; {
+		case met[term]:
+		case !ok:
+			missing++
+		case place < overtaken:
+			return false
+		case place < furthest:
+			overtaken = place
+		default:
+			furthest = place
+		}
+		met[term] = true
+	}
+	return missing <= spareTerms
 }
 
 const (
@@ -54,7 +73,8 @@ const (
 // neighbours returns the pairs that are worth comparing, each in order: texts that are
 // the same, and those of which one has at least a third of its terms in the other.
 func neighbours(texts []string) (pairs [][2]int) {
-	terms, holders, first := make([][]string, len(texts)), map[string][]int{}, map[string]int{}
+	terms, holders := termsOf(texts)
+	first := map[string]int{}
 	for i, text := range texts {
 		key := analyze.Fingerprint(text)
 		if original, seen := first[key]; seen {
@@ -62,18 +82,24 @@ func neighbours(texts []string) (pairs [][2]int) {
 		} else {
 			first[key] = i
 		}
-		terms[i] = slices.Compact(slices.Sorted(slices.Values(analyze.Terms(text))))
-		for _, term := range terms[i] {
-			holders[term] = append(holders[term], i)
-		}
-	}
-	for i := range texts {
 		for _, other := range closest(i, terms, holders) {
 			pairs = append(pairs, [2]int{min(i, other), max(i, other)})
 		}
 	}
 	slices.SortFunc(pairs, func(a, b [2]int) int { return slices.Compare(a[:], b[:]) })
 	return slices.Compact(pairs)
+}
+
+// termsOf returns each text's terms, sorted, and each term's texts.
+func termsOf(texts []string) (terms [][]string, holders map[string][]int) {
+	terms, holders = make([][]string, len(texts)), map[string][]int{}
+	for i, text := range texts {
+		terms[i] = slices.Compact(slices.Sorted(slices.Values(analyze.Terms(text))))
+		for _, term := range terms[i] {
+			holders[term] = append(holders[term], i)
+		}
+	}
+	return terms, holders
 }
 
 // closest looks among the holders of a text's rarest terms.
