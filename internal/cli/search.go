@@ -104,7 +104,9 @@ func (a *app) showHit(hit memory.Hit, withProject bool) {
 	case hit.CodeHit != nil:
 		about = []string{hit.Type}
 	case hit.TurnHit != nil:
-		about = []string{day(hit.Time), speakerOf(hit), hit.Host}
+		if about = []string{day(hit.Time), speakerOf(hit), hit.Host}; hit.Type == "remote" {
+			about = append(about, hit.Type)
+		}
 	case hit.DocumentHit != nil:
 		about = append(about, hit.Path)
 	case hit.NoteHit != nil && hit.Stale:

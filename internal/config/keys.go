@@ -101,7 +101,7 @@ func typed(setting Setting, values []string) (any, error) {
 	text := strings.Join(values, " ")
 	target := reflect.New(reflect.TypeOf(setting.Value))
 	switch setting.Value.(type) {
-	case string:
+	case string, Address:
 		return text, nil
 	case []string:
 		if len(values) > 1 {

@@ -79,6 +79,17 @@ func (ix *Index) Embedded(docs []Doc) ([]Doc, error) {
 	return collect(ix.db, single[Doc], "SELECT doc FROM vector WHERE doc IN ("+numbers(docs)+")")
 }
 
+// Vector returns the elements of an item's vector, which give its direction, or nil if it has none.
+func (ix *Index) Vector(doc Doc) (elements []int8, err error) {
+	found, err := collect(ix.db, single[[]byte], "SELECT data FROM vector WHERE doc = ?", doc)
+	for _, vector := range found {
+		for _, element := range vector[:max(0, len(vector)-embed.QuantizedSize(0))] {
+			elements = append(elements, int8(element))
+		}
+	}
+	return elements, err
+}
+
 type sketchKey struct {
 	shelf Shelf
 	block GroupID

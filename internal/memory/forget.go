@@ -54,6 +54,10 @@ func (p *Project) erase(named []index.Item, erased *Erased) error {
 	if err != nil {
 		return err
 	}
+	return p.eraseExactly(items, erased)
+}
+
+func (p *Project) eraseExactly(items []index.Item, erased *Erased) error {
 	if err := p.muteReplies(items); err != nil {
 		return err
 	}

@@ -202,7 +202,7 @@ func (p *Project) absorb(ctx context.Context, name string) error {
 		return err
 	}
 	err = errors.Join(disk.MoveAll(former.path("notes"), p.NotesDir()), disk.MoveAll(former.historyDir(), p.historyDir()),
-		p.adoptDocuments(ctx, former), former.ledger().MoveTo(ctx, p.ledger()))
+		p.adoptDocuments(ctx, former), former.ledger().MoveTo(ctx, p.ledger()), p.store.State.MoveLink(name, p.Name))
 	_ = os.Remove(former.path("")) // only if nothing else is in it
 	return err
 }

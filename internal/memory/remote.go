@@ -1,54 +1,90 @@
 package memory
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/remora/remora/internal/catalog"
 	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/disk"
-	"github.com/remora/remora/internal/document"
-	"github.com/remora/remora/internal/ident"
-	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/note"
 	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/remote"
-	"github.com/remora/remora/internal/remote/supermemory"
 	"github.com/remora/remora/internal/state"
 )
 
-var errNoRemote = errors.New("no remote is set; run `remora config set remote.kind supermemory`, or name a container there with --sm-container")
+var errNoRemote = errors.New("no remote is set; run `remora config set remote.kind postgres` or `… supermemory`, or name a container there with --sm-container")
 
-// Remote is a project's space on a service. No hook ever uses one.
+// Remote is a project's place off this machine. No hook ever uses one.
 type Remote struct {
-	Namespace string
+	// Name is a service's name for the project, or a database's address.
+	Name string
 
-	project  *Project
-	service  remote.Service
-	manifest *state.Manifest
+	project *Project
+	link    state.Link
+	peer    peer
+	// record is what this machine remembers of the remote's contents.
+	record interface {
+		Load() error
+		LockPath() string
+	}
 }
 
-// Remote returns the project's space on the configured service. Naming a Supermemory
-// namespace is consent enough to use that. An error that wraps remote.ErrNoKey comes with a Remote.
+// peer is what differs between kinds of remote. The record has been loaded before each call.
+type peer interface {
+	sync(ctx context.Context, synced *Synced, progress func(done, total int64)) error
+	pull(ctx context.Context, synced *Synced, progress func(done, total int64)) error
+	// find leaves out what has been changed here since it was sent.
+	find(ctx context.Context, query remote.Query) ([]remote.Fact, error)
+	// waiting counts the changes that have not been sent, and uses no network.
+	waiting(ctx context.Context) (int, error)
+}
+
+// Synced is what went to a remote and came from it.
+type Synced struct {
+	remote.Pushed
+	Received  Received   `json:"received"`
+	Conflicts []Conflict `json:"conflicts"`
+}
+
+// Received counts what came down and changed something.
+type Received struct {
+	Notes     int `json:"notes"`
+	Turns     int `json:"turns"`
+	Deletions int `json:"deletions"`
+	Documents int `json:"documents"`
+	Facts     int `json:"facts"`
+	// Known is the number of a service's items that are here already, or were deleted here.
+	Known int `json:"known"`
+	// Folder holds the documents and facts.
+	Folder string `json:"folder,omitempty"`
+}
+
+// Conflict says that a text which another machine's change would have replaced is now a note of its own.
+type Conflict struct {
+	ID   string `json:"id"`
+	Copy string `json:"copy"`
+	// Held says that the copy waits for review. Otherwise the two notes name each other in conflicts_with.
+	Held bool `json:"held"`
+}
+
+// Remote returns the project's place on the configured remote. Naming a Supermemory namespace is
+// consent enough to use that. An error that wraps remote.ErrNoKey comes with a Remote.
 func (p *Project) Remote(namespace string) (*Remote, error) {
 	settings := p.store.Config.Remote
-	if settings.Kind == config.None && namespace == "" {
-		return nil, errNoRemote
-	}
 	settings.KeyFile = p.store.KeyFile(settings.KeyFile)
-	namespace = cmp.Or(namespace, p.store.State.Link(p.Name), supermemory.NamespaceOf(p.Name))
-	service, err := supermemory.New(settings, namespace)
-	return &Remote{namespace, p, service, p.store.State.Manifest(p.Name, service.Address())}, err
+	switch {
+	case settings.Kind == config.None && namespace == "":
+		return nil, errNoRemote
+	case settings.Kind == config.Postgres && namespace != "":
+		return nil, errors.New("--sm-container names a Supermemory container, but remote.kind is postgres; use --container")
+	case settings.Kind == config.Postgres:
+		return p.databaseRemote(settings)
+	}
+	return p.serviceRemote(settings, namespace)
 }
 
 // KeyFile resolves a setting that names a key's file, or is empty.
@@ -59,128 +95,94 @@ func (s *Store) KeyFile(setting string) string {
 	return s.configured(setting)
 }
 
-// Uploaded reports whether the project's changes go to the configured remote unasked:
-// a container's do, and those of any project that has been synced.
-func (p *Project) Uploaded() bool {
-	return p.store.Config.Remote.Kind != config.None && (p.container || p.store.State.Link(p.Name) != "")
+// IsDatabase reports whether other machines' changes come back from the remote.
+func (r *Remote) IsDatabase() bool { return r.link.Database != "" }
+
+// ShareHistory says whether turns are exchanged too. The next Sync makes that last.
+func (r *Remote) ShareHistory(shared bool) error {
+	d, ok := r.peer.(*database)
+	if !ok {
+		return errors.New("history is never sent to Supermemory; --history needs remote.kind postgres")
+	}
+	r.link.History, d.history = shared, shared
+	return nil
 }
 
-// open shuts out other uploads of the project, and reads the manifest.
-func (r *Remote) open(ctx context.Context) (unlock func(), err error) {
+// Uploaded reports whether the project's changes go to the configured remote unasked. They do once it
+// has been synced with that one, and a container's always go to Supermemory.
+func (p *Project) Uploaded() bool {
+	link := p.store.State.Link(p.Name)
+	switch kind := p.store.Config.Remote.Kind; {
+	case kind == config.Supermemory:
+		return p.container || link.Namespace != ""
+	case kind == config.Postgres && link.Database != "":
+		// Faulty settings are for the sync to report.
+		r, err := p.Remote("")
+		return err != nil || r.link == link
+	}
+	return false
+}
+
+// exclusively shuts out the project's other syncs, and reads the record.
+func (r *Remote) exclusively(ctx context.Context, work func(*Synced) error) (Synced, error) {
 	const patience = 30 * time.Minute
+	synced := Synced{Pushed: remote.Pushed{Warnings: []string{}}, Conflicts: []Conflict{}}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if unlock, err = disk.Lock(ctx, r.manifest.LockPath()); err != nil {
-		return nil, err
-	}
-	if err := r.manifest.Load(); err != nil {
-		unlock()
-		return nil, err
-	}
-	return unlock, nil
-}
-
-// Push uploads what has changed and deletes what has gone. The project stays linked from then on.
-func (r *Remote) Push(ctx context.Context) (pushed remote.Pushed, err error) {
-	p := r.project
-	defer func() { p.store.Report(p.uploading(), err) }()
-	unlock, err := r.open(ctx)
+	unlock, err := disk.Lock(ctx, r.record.LockPath())
 	if err != nil {
-		return pushed, err
+		return synced, err
 	}
 	defer unlock()
-	if err := errors.Join(p.store.State.PutLink(p.Name, r.Namespace), disk.MakeDir(p.path(""))); err != nil {
-		return pushed, err
+	if err = r.record.Load(); err == nil {
+		err = work(&synced)
 	}
-	outbox, err := r.outbox(ctx)
-	if err != nil {
-		return pushed, err
-	}
-	if pushed, err = outbox.Push(ctx, r.service); err != nil {
-		err = fmt.Errorf("%w\nnothing is lost: the outbox holds %s for the next run", err, english.Plural(pushed.Waiting, "change", ""))
-	}
-	return pushed, err
+	return synced, err
+}
+
+// Sync sends what has changed here and, from a database, takes in what has changed elsewhere.
+// The project stays linked from then on.
+func (r *Remote) Sync(ctx context.Context, progress func(done, total int64)) (Synced, error) {
+	p := r.project
+	synced, err := r.exclusively(ctx, func(synced *Synced) error {
+		if err := errors.Join(p.store.State.PutLink(p.Name, r.link), disk.MakeDir(p.path(""))); err != nil {
+			return err
+		}
+		return r.peer.sync(ctx, synced, progress)
+	})
+	p.store.Report(p.uploading(), err)
+	return synced, err
+}
+
+// Pull brings down all that the remote has and the project lacks. It changes
+// nothing there, and doing it twice changes nothing here.
+func (r *Remote) Pull(ctx context.Context, progress func(done, total int64)) (Synced, error) {
+	return r.exclusively(ctx, func(synced *Synced) error { return r.peer.pull(ctx, synced, progress) })
 }
 
 func (p *Project) uploading() string { return "uploading " + p.Name }
 
-// Leave stops the project's uploads. What the service has stays there.
+// Leave ends the link. What the remote has stays there.
 func (r *Remote) Leave() error {
 	r.project.store.Report(r.project.uploading(), nil)
-	return r.project.store.State.PutLink(r.project.Name, "")
-}
-
-// outbox takes in the project's own active notes and its ingested documents. History never leaves the machine.
-func (r *Remote) outbox(ctx context.Context) (remote.Outbox, error) {
-	p := r.project
-	var sources []catalog.Source
-	var digests map[string]string
-	var notes map[string]remote.Item
-	var files map[string]index.File
-	err := p.read(ctx, func() (err error) {
-		digests, notes, files = map[string]string{}, map[string]remote.Item{}, map[string]index.File{}
-		active, err := p.catalog.Labelled(index.Notes, catalog.ActiveLabel)
-		if err != nil {
-			return err
-		}
-		for _, record := range p.catalog.LoadAll(active) {
-			if item, ok := p.store.outgoing(*record.Note); ok && record.Folder == p.NotesDir() {
-				notes[item.Key()], digests[item.Key()] = item, noteDigest(item)
-			}
-		}
-		if sources, err = p.documentSources(); err != nil {
-			return err
-		}
-		held, err := p.catalog.Documents()
-		for _, file := range held {
-			if key := remote.FileKey(file.Path); file.Folder != p.pulledDir() {
-				files[key], digests[key] = file, strconv.FormatInt(file.Sum, 36)
-			}
-		}
-		return err
-	})
-	return remote.Outbox{Manifest: r.manifest, Local: remote.Local{
-		Digests: digests,
-		Unseen:  func(key string) bool { return p.unseen(key, sources) },
-		Load: func(key string) (remote.Item, bool) {
-			file, isFile := files[key]
-			if !isFile {
-				return notes[key], true
-			}
-			d, err := document.Read(file.Path, p.catalog.Filter)
-			return remote.Item{Title: filepath.Base(file.Path), Text: d.Markdown(), Time: d.Time, Path: file.Path}, err == nil && d.Sum == file.Sum
-		},
-	}}, err
+	return r.project.store.State.PutLink(r.project.Name, state.Link{})
 }
 
 // outgoing redacts a note again, since its file may have been written by hand.
-func (s *Store) outgoing(n note.Note) (remote.Item, bool) {
-	n, err := s.admit(n)
+// False means that it may not leave: it is held, too long, or kept in by privacy.words.
+func (s *Store) outgoing(n note.Note) (note.Note, bool) {
+	clean := func(text string) string {
+		text, _ = redact.Words(redact.Text(text), s.Config.Privacy.Words)
+		return text
+	}
+	n.Text, n.Extra, n.Files = strings.ReplaceAll(n.Text, "\x00", ""), clean(n.Extra), union(nil, n.Files)
 	for i, file := range n.Files {
-		n.Files[i], _ = redact.Words(redact.Text(file), s.Config.Privacy.Words)
+		n.Files[i] = clean(file)
 	}
-	return remote.Item{Text: n.Text, Time: n.Created, Note: &n}, err == nil && n.Status == note.Active
-}
-
-func noteDigest(item remote.Item) string {
-	n := item.Note
-	return ident.Derive(12, item.Text, n.Kind, fmt.Sprint(n.Pinned, n.Tags, n.Files))
-}
-
-// unseen tells what cannot be reached from what was removed.
-func (p *Project) unseen(key string, sources []catalog.Source) bool {
-	path, isFile := remote.PathOf(key)
-	if !isFile {
-		return !disk.Exists(p.NotesDir())
-	}
-	_, err := os.Stat(path)
-	return slices.ContainsFunc(sources, func(source catalog.Source) bool {
-		root := source.Path
-		if root == path {
-			root = filepath.Dir(path)
-		}
-		return disk.Within(source.Path, path) && (!disk.Exists(root) || errors.Is(err, fs.ErrPermission))
-	})
+	admitted, err := s.admit(n)
+	ok := err == nil && admitted.Status != note.Review
+	admitted.Status = n.Status
+	return admitted, ok
 }
 
 // uploadBriefly is the worker's part, by which what hooks have captured goes out. A slow remote must not hold up its inbox.
@@ -188,10 +190,10 @@ func (s *Store) uploadBriefly(ctx context.Context) {
 	const patience = 20 * time.Second
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	_ = s.upload(ctx) // Push reports its own failures
+	_ = s.upload(ctx) // failures are reported as they happen
 }
 
-// upload pushes every linked project. A process without the key leaves that to one that has it.
+// upload syncs every linked project. A process without the key leaves that to one that has it.
 func (s *Store) upload(ctx context.Context) error {
 	var errs []error
 	for _, p := range s.Projects() {
@@ -199,38 +201,49 @@ func (s *Store) upload(ctx context.Context) error {
 			continue
 		}
 		r, err := p.Remote("")
-		if err == nil {
-			_, err = r.Push(ctx)
+		switch {
+		case errors.Is(err, remote.ErrNoKey):
+			continue
+		case err != nil:
+			s.Report(p.uploading(), err)
+		default:
+			_, err = r.Sync(ctx, func(_, _ int64) {})
 		}
-		if !errors.Is(err, remote.ErrNoKey) {
-			errs = append(errs, err, p.catalog.Close())
-		}
+		errs = append(errs, err, p.catalog.Close())
 	}
 	return errors.Join(errs...)
 }
 
-// checkRemote does not call the service: the last upload's failure is in the log's findings.
+// checkRemote does not call the remote: the last sync's failure is in the log's findings.
 func (p *Project) checkRemote(ctx context.Context) (findings []Finding) {
-	if p.store.Config.Remote.Kind == config.None && p.store.State.Link(p.Name) == "" {
+	settings, link := p.store.Config.Remote, p.store.State.Link(p.Name)
+	if settings.Kind == config.Postgres {
+		link.Namespace = ""
+	} else if settings.Kind == config.None && link.Namespace == "" {
 		return nil
 	}
-	if path := p.store.KeyFile(p.store.Config.Remote.KeyFile); disk.Exposed(path) {
+	if path := p.store.KeyFile(settings.KeyFile); disk.Exposed(path) {
 		findings = append(findings, Finding{"remote", Warning, "other users can read " + path, "run `chmod 600` on it"})
 	}
-	namespace := p.store.State.Link(p.Name)
-	r, err := p.Remote(namespace)
+	r, err := p.Remote(link.Namespace)
 	if err != nil {
 		findings = append(findings, Finding{"remote", Warning, err.Error(), ""})
 	}
-	if namespace == "" {
+	switch {
+	case r == nil:
+		return findings
+	case r.link != link:
 		return append(findings, Finding{"remote", Fine, "this project is not uploaded; `remora sync` starts that", ""})
 	}
-	outbox, err := r.outbox(ctx)
-	if err := errors.Join(err, r.manifest.Load()); err != nil {
+	waiting, err := 0, r.record.Load()
+	if err == nil {
+		waiting, err = r.peer.waiting(ctx)
+	}
+	switch {
+	case err != nil:
 		return append(findings, Finding{"remote", Problem, err.Error(), ""})
+	case waiting > 0:
+		return append(findings, Finding{"remote", Warning, "the outbox holds " + english.Plural(waiting, "change", ""), "run `remora sync`"})
 	}
-	if send, remove := outbox.Due(); len(send)+len(remove) > 0 {
-		return append(findings, Finding{"remote", Warning, "the outbox holds " + english.Plural(len(send)+len(remove), "change", ""), "run `remora sync`"})
-	}
-	return append(findings, Finding{"remote", Fine, "the container " + namespace + " is up to date", ""})
+	return append(findings, Finding{"remote", Fine, r.Name + " is up to date", ""})
 }

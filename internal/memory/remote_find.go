@@ -9,18 +9,27 @@ import (
 
 	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/catalog"
+	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/inject"
 	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/remote"
 )
 
-// Search adds what the service finds to the results of a search. After an error they are as they were.
+var sharedKinds = map[index.Shelf]string{index.Notes: remote.NoteKind, index.Turns: remote.TurnKind}
+
+// Search adds what the remote finds to the results of a search. After an error they are as they were.
 func (r *Remote) Search(ctx context.Context, s Search, results *Results) error {
-	facts, err := r.find(ctx, s.Query, s.Limit, results.Hits)
+	query := remote.Query{Text: s.Query, Limit: s.Limit, Since: s.Since}
+	for _, shelf := range s.Shelves {
+		if kind, shared := sharedKinds[shelf]; shared {
+			query.Kinds = append(query.Kinds, kind)
+		}
+	}
+	facts, err := r.find(ctx, query, results.Hits)
 	if err != nil {
 		return err
 	}
-	// The service's scores run from 0 to 1, so they are taken as shares of the best one here.
+	// The remote's scores run from 0 to 1, so they are taken as shares of the best one here.
 	best := 1.0
 	if len(results.Hits) > 0 {
 		best = results.Hits[0].Score
@@ -35,10 +44,11 @@ func (r *Remote) Search(ctx context.Context, s Search, results *Results) error {
 	return nil
 }
 
-// Recall adds to a recollection what the service finds for a prompt or, with none, its profile.
+// Recall adds to a recollection what the remote finds for a prompt or, with none, its profile.
 func (r *Remote) Recall(ctx context.Context, prompt string, to *Recollection) error {
 	budget := r.project.store.Config.Recall
-	facts, err := r.find(ctx, prompt, max(1, budget.MaxItems), to.Hits)
+	query := remote.Query{Text: prompt, Limit: max(1, budget.MaxItems), Kinds: []string{remote.NoteKind, remote.TurnKind}}
+	facts, err := r.find(ctx, query, to.Hits)
 	const weakest = 0.4
 	added := map[string]int{}
 	for _, fact := range facts {
@@ -50,6 +60,8 @@ func (r *Remote) Recall(ctx context.Context, prompt string, to *Recollection) er
 			heading = "Recent context, from the remote:"
 		case fact.Score < weakest:
 			continue
+		case fact.Turn != nil && len(fact.Turn.Notes) > 0: // they speak for it, unless they are out of date
+			continue
 		}
 		if added[heading]++; added[heading] <= budget.MaxItems {
 			to.add(inject.Item{Heading: heading, Text: inject.Cut(fact.Text, budget.MaxChars, nil)}, inject.MaxChars, "on the remote", r.hit(fact))
@@ -58,20 +70,15 @@ func (r *Remote) Recall(ctx context.Context, prompt string, to *Recollection) er
 	return err
 }
 
-// find returns the service's answer to a query, or its profile, less what is known or out of date.
-func (r *Remote) find(ctx context.Context, query string, limit int, known []Hit) (fresh []remote.Fact, err error) {
-	var facts []remote.Fact
-	if query == "" {
-		facts, err = r.service.Profile(ctx)
-	} else {
-		masked, _ := redact.Words(scrub(query), r.project.store.Config.Privacy.Words)
-		facts, err = r.service.Search(ctx, masked, limit)
-	}
-	if err != nil {
+// find returns the remote's answer to a query, or its profile, less what is known or out of date.
+func (r *Remote) find(ctx context.Context, query remote.Query, known []Hit) (fresh []remote.Fact, err error) {
+	store := r.project.store
+	if err := cmp.Or(r.record.Load(), store.marks.Load()); err != nil {
 		return nil, err
 	}
-	outbox, err := r.outbox(ctx)
-	if err := cmp.Or(err, r.manifest.Load(), r.project.store.marks.Load()); err != nil {
+	query.Text, _ = redact.Words(scrub(query.Text), store.Config.Privacy.Words)
+	facts, err := r.peer.find(ctx, query)
+	if err != nil {
 		return nil, err
 	}
 	var texts []string
@@ -80,30 +87,35 @@ func (r *Remote) find(ctx context.Context, query string, limit int, known []Hit)
 	}
 	for _, fact := range facts {
 		var ok bool
-		fact.Text, ok = r.clean(fact.Text)
+		fact.Text, ok = r.project.clean(fact.Text)
 		text := analyze.Fingerprint(fact.Text)
 		repeats := slices.ContainsFunc(texts, func(other string) bool { return strings.Contains(other, text) }) ||
 			slices.ContainsFunc(known, func(hit Hit) bool {
 				return fact.Path != "" && hit.Path == fact.Path && strings.Contains(text, analyze.Fingerprint(hit.Text))
 			})
-		if ok && text != "" && !repeats && r.current(fact, outbox) {
+		if ok && text != "" && !repeats && !store.buried(fact) {
 			fresh, texts = append(fresh, fact), append(texts, text)
 		}
 	}
 	return fresh, nil
 }
 
-// current is false for what came from a note or file that has been changed or deleted here since.
-func (r *Remote) current(fact remote.Fact, outbox remote.Outbox) bool {
-	marks := r.project.store.marks
-	if fact.Note != nil && marks.Buried(fact.Note.ID) || marks.BuriedSince(catalog.Digest(fact.Text), fact.Time) {
-		return false
-	}
-	c, sent := r.manifest.Copies[fact.Key()]
-	return !sent || c.Foreign || c.Digest != "" && c.Digest == outbox.Digests[c.Key] || outbox.Unseen(c.Key)
+// buried reports whether what a remote has found was deleted here.
+func (s *Store) buried(fact remote.Fact) bool {
+	_, id := remote.SplitKey(fact.Key())
+	return fact.Path == "" && s.marks.Buried(id) || s.marks.BuriedSince(catalog.Digest(fact.Text), fact.Time)
+}
+
+// clean applies the privacy rules to text from a remote. False means that they keep it out.
+func (p *Project) clean(text string) (string, bool) {
+	return p.catalog.Filter.Screen(p.catalog.Filter.Scrub(text))
 }
 
 func (r *Remote) hit(fact remote.Fact) Hit {
-	return Hit{Type: "remote", ID: analyze.Clip(fact.ID, 40), Score: math.Round(fact.Score*1000) / 1000, Text: fact.Text, Project: r.project.Name,
+	hit := Hit{Type: "remote", ID: analyze.Clip(fact.ID, 40), Score: math.Round(fact.Score*1000) / 1000, Text: fact.Text, Project: r.project.Name,
 		Time: fact.Time, Path: fact.Path, excerpt: func() string { return inject.Cut(fact.Text, excerptChars, nil) }}
+	if turn := fact.Turn; turn != nil {
+		hit.TurnHit = &TurnHit{Host: turn.Host, Session: turn.Session, Turn: turn.ID, Role: string(turn.Role), Speaker: turn.Speaker}
+	}
+	return hit
 }

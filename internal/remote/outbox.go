@@ -51,11 +51,16 @@ func (o Outbox) Due() (send, remove []string) {
 	return send, remove
 }
 
+// Sent counts the changes that a remote has confirmed.
+type Sent struct {
+	Added    int `json:"added"`
+	Replaced int `json:"replaced"`
+	Deleted  int `json:"deleted"`
+}
+
 // Pushed counts what a push did, and what is left.
 type Pushed struct {
-	Added    int      `json:"added"`
-	Replaced int      `json:"replaced"`
-	Deleted  int      `json:"deleted"`
+	Sent     `json:"sent"`
 	Waiting  int      `json:"waiting"`
 	Warnings []string `json:"warnings"`
 }

@@ -1,4 +1,5 @@
-// Package remote keeps a copy of a project's notes and documents on a service.
+// Package remote is what every place that keeps a project's memory off this machine has in common.
+// A Service is sent a copy, through an Outbox. A database exchanges Records with many machines, which Merge reconciles.
 package remote
 
 import (
@@ -7,13 +8,17 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/note"
 )
 
 // ErrNoKey is wrapped by the error for a service that cannot be called for want of a key.
 var ErrNoKey = errors.New("there is no key")
 
-// Item is a note or a document, redacted.
+// ErrAway is wrapped by the error for a database that cannot be reached.
+var ErrAway = errors.New("cannot reach PostgreSQL")
+
+// Item is a note, a turn or a document, redacted.
 type Item struct {
 	// ID is the service's name for it.
 	ID    string
@@ -24,13 +29,22 @@ type Item struct {
 	// another program has stored may have neither.
 	Note *note.Note
 	Path string
+	Turn *Turn
 }
 
-// Key names the note or file that an item is a copy of, or is "".
+// Turn is a turn, with the ids of the notes that it stated. It is outdated when they are.
+type Turn struct {
+	history.Turn
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Key names the note, turn or file that an item is a copy of, or is "".
 func (i Item) Key() string {
 	switch {
 	case i.Note != nil:
 		return NoteKey(i.Note.ID)
+	case i.Turn != nil:
+		return TurnKey(i.Turn.Key)
 	case i.Path != "":
 		return FileKey(i.Path)
 	}
@@ -38,7 +52,16 @@ func (i Item) Key() string {
 }
 
 // NoteKey is the Key of a note.
-func NoteKey(id string) string { return "note:" + id }
+func NoteKey(id string) string { return NoteKind + ":" + id }
+
+// TurnKey is the Key of a turn.
+func TurnKey(id string) string { return TurnKind + ":" + id }
+
+// SplitKey undoes NoteKey and TurnKey.
+func SplitKey(key string) (kind, id string) {
+	kind, id, _ = strings.Cut(key, ":")
+	return kind, id
+}
 
 // FileKey is the Key of a document.
 func FileKey(path string) string { return filePrefix + path }
@@ -54,6 +77,18 @@ type Fact struct {
 	// Score is from 0 to 1, in a search.
 	Score   float64
 	Lasting bool
+}
+
+// Query is what a remote is searched for. A service may heed only Text and Limit.
+type Query struct {
+	Text  string
+	Limit int
+	// Kinds holds NoteKind, TurnKind or both.
+	Kinds []string
+	Since time.Time
+	// Vector, unless it is nil, is what Model made of Text.
+	Vector []float32
+	Model  string
 }
 
 // Refusals says, by id, why some items of a request were not dealt with. The others were.
@@ -76,5 +111,5 @@ type Service interface {
 	// Facts returns all that the service has worked out and still holds true, and Profile the best of it.
 	Facts(ctx context.Context) ([]Fact, error)
 	Profile(ctx context.Context) ([]Fact, error)
-	Search(ctx context.Context, query string, limit int) ([]Fact, error)
+	Search(ctx context.Context, query Query) ([]Fact, error)
 }

@@ -1,32 +1,46 @@
 package state
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"github.com/remora/remora/internal/disk"
 )
 
-type link struct {
-	Namespace string `json:"namespace"`
+// Link is the user's consent to a project's leaving the machine. It is for one remote, and the zero value is for none.
+type Link struct {
+	// Namespace is a service's name for the project.
+	Namespace string `json:"namespace,omitempty"`
+	// Database is the address of one that shares the project's notes and, with History, its turns.
+	Database string `json:"database,omitempty"`
+	History  bool   `json:"history,omitempty"`
 }
 
-// Link returns the remote's name for a project, or "" if the project is not uploaded.
-func (d Dir) Link(project string) string {
-	l, _ := get[link](d.keyed("links", project))
-	return l.Namespace
+// Link returns a project's link.
+func (d Dir) Link(project string) Link {
+	link, _ := get[Link](d.keyed("links", project))
+	return link
 }
 
-// PutLink records that name, durably. An empty one ends the link.
-func (d Dir) PutLink(project, namespace string) error {
-	switch path := d.keyed("links", project); namespace {
+// PutLink records it, durably.
+func (d Dir) PutLink(project string, link Link) error {
+	switch path := d.keyed("links", project); link {
 	case d.Link(project):
 		return nil
-	case "":
+	case Link{}:
 		return disk.Remove(path)
 	default:
-		return disk.Write(path, lines(link{namespace}))
+		return disk.Write(path, lines(link))
 	}
+}
+
+// MoveLink follows a project to its new name, unless that has a link of its own.
+func (d Dir) MoveLink(from, to string) error {
+	if err := d.PutLink(to, cmp.Or(d.Link(to), d.Link(from))); err != nil {
+		return err
+	}
+	return d.PutLink(from, Link{})
 }
 
 // Copy is what a remote has of one note or document.

@@ -75,3 +75,8 @@ func parseSpace(data []byte, dims int) (s space) {
 	}
 	return s
 }
+
+// Query returns a vector that can be compared with those of any index that encoder filled, or nil.
+func Query(encoder *embed.Encoder, text string, tokens int) []float32 {
+	return measureSpace(encoder).residue(encoder.Query(Prose(text), tokens))
+}

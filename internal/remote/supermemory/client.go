@@ -43,10 +43,13 @@ var _ remote.Service = (*Client)(nil)
 // New returns a client. With an error that wraps remote.ErrNoKey, it is still good for its Address.
 func New(settings config.Remote, namespace string) (*Client, error) {
 	c := &Client{key: os.Getenv("SUPERMEMORY_API_KEY")}
-	c.address = strings.TrimRight(cmp.Or(settings.URL, os.Getenv("SUPERMEMORY_BASE_URL"), officialURL), "/") + "/ns/" + namespace
+	c.address = strings.TrimRight(cmp.Or(settings.URL.String(), os.Getenv("SUPERMEMORY_BASE_URL"), officialURL), "/") + "/ns/" + namespace
 	// A redirect would take the user's text to another server.
 	c.http = http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	err := CheckNamespace(namespace)
+	if settings.URL.IsDatabase() {
+		err = errors.New("remote.url names a database; run `remora config set remote.kind postgres`, or empty remote.url")
+	}
 	if settings.KeyFile != "" && err == nil {
 		if c.key, err = disk.ReadText(settings.KeyFile, 16<<10); err != nil {
 			err = fmt.Errorf("read remote.key_file: %w", err)

@@ -102,9 +102,9 @@ func (c *Client) Profile(ctx context.Context) (facts []remote.Fact, err error) {
 }
 
 // Search implements remote.Service.
-func (c *Client) Search(ctx context.Context, query string, limit int) (facts []remote.Fact, err error) {
+func (c *Client) Search(ctx context.Context, query remote.Query) (facts []remote.Fact, err error) {
 	const queryChars = 2000
-	reply, err := c.call(ctx, http.MethodPost, "/search", object{"query": analyze.Clip(query, queryChars), "limit": min(limit, pageSize)})
+	reply, err := c.call(ctx, http.MethodPost, "/search", object{"query": analyze.Clip(query.Text, queryChars), "limit": min(query.Limit, pageSize)})
 	for _, record := range reply.Get("results").Array() {
 		facts = append(facts, remote.Fact{Item: decode(record), Score: record.Get("similarity").Float()})
 	}

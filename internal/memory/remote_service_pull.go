@@ -18,53 +18,37 @@ import (
 	"github.com/remora/remora/internal/state"
 )
 
-// Pulled counts what came down from a remote.
-type Pulled struct {
-	Notes     int `json:"notes"`
-	Documents int `json:"documents"`
-	Facts     int `json:"facts"`
-	// Known is the number that are here already, or were deleted here.
-	Known int `json:"known"`
-	// Folder holds the documents and facts.
-	Folder string `json:"folder"`
-}
-
 type pull struct {
-	*Remote
-	Pulled
+	*mirror
+	*Received
 	outbox remote.Outbox
 	// bodies holds the digests of the sections that are here.
 	bodies map[int64]bool
 }
 
-// Pull brings down all that the service has and the project lacks: notes as notes, and the rest as
-// documents in the store. It changes nothing on the service, and doing it twice changes nothing here.
-func (r *Remote) Pull(ctx context.Context, progress func(done, total int64)) (Pulled, error) {
-	pl := pull{Remote: r, Pulled: Pulled{Folder: r.project.pulledDir()}}
-	unlock, err := r.open(ctx)
+// pull brings down notes as notes, and the rest as documents in the store.
+func (m *mirror) pull(ctx context.Context, synced *Synced, progress func(done, total int64)) error {
+	pl := pull{mirror: m, Received: &synced.Received}
+	pl.Folder = m.project.pulledDir()
+	items, err := m.service.List(ctx)
 	if err != nil {
-		return pl.Pulled, err
+		return err
 	}
-	defer unlock()
-	items, err := r.service.List(ctx)
-	if err != nil {
-		return pl.Pulled, err
+	if pl.outbox, err = m.outbox(ctx); err != nil {
+		return err
 	}
-	if pl.outbox, err = r.outbox(ctx); err != nil {
-		return pl.Pulled, err
-	}
-	if err := errors.Join(remote.Survey(r.manifest, items), pl.readBodies()); err != nil {
-		return pl.Pulled, err
+	if err := errors.Join(remote.Survey(m.manifest, items), pl.readBodies()); err != nil {
+		return err
 	}
 	var unread []string
 	for i, item := range items {
 		progress(int64(i), int64(len(items)))
-		if c := r.manifest.Copies[item.Key()]; pl.outbox.Digests[item.Key()] != "" || c.ID != "" && !c.Foreign && !pl.outbox.Unseen(c.Key) {
+		if c := m.manifest.Copies[item.Key()]; pl.outbox.Digests[item.Key()] != "" || c.ID != "" && !c.Foreign && !pl.outbox.Unseen(c.Key) {
 			pl.Known++
 			continue
 		}
-		if item.Text, err = r.service.Text(ctx, item.ID); err != nil {
-			return pl.Pulled, err
+		if item.Text, err = m.service.Text(ctx, item.ID); err != nil {
+			return err
 		}
 		switch {
 		case strings.TrimSpace(item.Text) == "":
@@ -75,14 +59,14 @@ func (r *Remote) Pull(ctx context.Context, progress func(done, total int64)) (Pu
 			err = pl.document(item)
 		}
 		if err != nil {
-			return pl.Pulled, err
+			return err
 		}
 	}
-	err = errors.Join(pl.facts(ctx), r.project.read(ctx, func() error { return nil }))
+	err = errors.Join(pl.facts(ctx), m.project.read(ctx, func() error { return nil }))
 	if len(unread) > 0 {
 		err = errors.Join(err, fmt.Errorf("the service has no text yet for %d of its documents, such as %s; pull again later", len(unread), unread[0]))
 	}
-	return pl.Pulled, err
+	return err
 }
 
 // readBodies lets an entry that was uploaded by itself be recognised in its daily file.
@@ -119,12 +103,12 @@ func (pl *pull) note(ctx context.Context, item remote.Item) error {
 }
 
 func (pl *pull) document(item remote.Item) error {
-	text, ok := pl.clean(item.Text)
+	text, ok := pl.project.clean(item.Text)
 	if !ok || pl.bodies[catalog.Digest(strings.TrimPrefix(text, item.Title))] {
 		pl.Known++
 		return nil
 	}
-	if title, ok := pl.clean(item.Title); ok && title != "" {
+	if title, ok := pl.project.clean(item.Title); ok && title != "" {
 		text = "# " + strings.Join(strings.Fields(title), " ") + "\n\n" + strings.TrimSpace(strings.TrimPrefix(text, "["+title+"]"))
 	}
 	// The service's id is not trusted as a path.
@@ -146,7 +130,7 @@ func (pl *pull) facts(ctx context.Context) error {
 		if fact.Lasting {
 			name = "MEMORY.md"
 		}
-		if text, ok := pl.clean(fact.Text); ok && text != "" && pl.current(fact, pl.outbox) {
+		if text, ok := pl.project.clean(fact.Text); ok && text != "" && pl.current(fact, pl.outbox) && !pl.project.store.buried(fact) {
 			files[name] += "## " + day + "\n\n" + strings.Join(strings.Fields(text), " ") + "\n\n"
 			pl.Facts++
 		}
@@ -157,11 +141,6 @@ func (pl *pull) facts(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (r *Remote) clean(text string) (string, bool) {
-	filter := r.project.catalog.Filter
-	return filter.Screen(filter.Scrub(text))
 }
 
 func (pl *pull) save(name, text string) (written bool, err error) {
