@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 
+	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
 	"github.com/remora/remora/internal/guard"
@@ -59,12 +61,12 @@ const defaultServeAddress = "127.0.0.1:7366"
 
 func (a *app) serveCommand() *cobra.Command {
 	var address string
-	var unit bool
+	var unit, open bool
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Serve MCP over HTTP, for all projects",
-		Long:  "Run one server for all projects, on loopback. The first line of output is its URL, token included;\nadd /mcp, /health or /stats to it.",
-		Example: `  remora serve
+		Short: "Serve the web page, and MCP over HTTP, for all projects",
+		Long:  "Run one server for all projects, on loopback. The first line of output is its URL, token included.\nOpen that in a browser, or add /mcp, /health or /stats to it.",
+		Example: `  remora serve --open
   remora serve --listen 127.0.0.1:0
   remora serve --systemd > ~/.config/systemd/user/remora.service`,
 		Args: cobra.NoArgs,
@@ -72,11 +74,13 @@ func (a *app) serveCommand() *cobra.Command {
 			if unit {
 				return a.printUnit(cmd.Context(), address)
 			}
-			return a.serve(cmd.Context(), address)
+			return a.serve(cmd.Context(), address, open)
 		},
 	}
 	cmd.Flags().StringVar(&address, "listen", defaultServeAddress, "the loopback `address` to listen on")
+	cmd.Flags().BoolVar(&open, "open", false, "open the page in the default browser")
 	cmd.Flags().BoolVar(&unit, "systemd", false, "print a systemd user unit that runs this, and exit")
+	cmd.MarkFlagsMutuallyExclusive("open", "systemd")
 	return cmd
 }
 
@@ -88,7 +92,7 @@ func (a *app) serveToken(ctx context.Context) (string, error) {
 	return guard.Token(ctx, store.State.Path("serve.token"))
 }
 
-func (a *app) serve(ctx context.Context, address string) error {
+func (a *app) serve(ctx context.Context, address string, open bool) error {
 	token, err := a.serveToken(ctx)
 	if err != nil {
 		return err
@@ -97,13 +101,29 @@ func (a *app) serve(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
+	project, err := a.openProject(ctx)
+	if err != nil {
+		return err
+	}
 	listener, err := guard.Listen(address)
 	if err != nil {
 		return err
 	}
 	a.out.line(guard.URL(listener, token))
-	server := web.Server{Store: tools.Store, Token: token, Version: Version(), MCP: tools.Handler(), Load: func() any { return tools.Queue.Load() }}
+	server := web.Server{Store: tools.Store, Token: token, Version: Version(), Project: project.Name,
+		MCP: tools.Handler(), Load: func() any { return tools.Queue.Load() }}
+	if open {
+		server.Ticket = rand.Text()
+		go a.browse(guard.URL(listener, server.Ticket)) // some openers return only when the browser is closed
+	}
 	return guard.Serve(ctx, listener, server.Handler())
+}
+
+func (a *app) browse(url string) {
+	browser.Stdout = os.Stderr
+	if err := browser.OpenURL(url); err != nil {
+		a.err.warn(fmt.Sprintf("could not start a browser: %v; open the URL yourself", err))
+	}
 }
 
 func (a *app) printUnit(ctx context.Context, address string) error {

@@ -1,0 +1,59 @@
+import { zh, zhReasons } from "./zh.js";
+
+/**
+ * English is the key, so the type checker finds any phrase that lacks a translation.
+ * @typedef {keyof typeof zh} Phrase
+ */
+
+export const chinese = (localStorage.getItem("remora.language") ?? navigator.language).startsWith("zh");
+export const locale = chinese ? "zh-CN" : (navigator.languages.find((tag) => /^en(-[A-Z]{2})?$/.test(tag)) ?? "en");
+
+export function switchLanguage() {
+  localStorage.setItem("remora.language", chinese ? "en" : "zh");
+  location.reload();
+}
+
+/**
+ * @param {Phrase} phrase It may be "singular|plural".
+ * @param {string | number} value What stands for {}.
+ */
+export function t(phrase, value = "") {
+  const forms = phrase.split("|");
+  const text = chinese ? zh[phrase] : forms[value === 1 ? 0 : forms.length - 1];
+  return text.replace("{}", () => (typeof value === "number" ? number(value) : value));
+}
+
+/**
+ * Translates a word from the store, such as a note's kind, if it is a known one.
+ * @param {string} word
+ */
+export function term(word) {
+  return Object.hasOwn(zh, word) ? t(/** @type {Phrase} */ (word)) : word;
+}
+
+/**
+ * Translates a reason that the server gave, if it is a known one.
+ * @param {string} text
+ */
+export function reason(text) {
+  return chinese ? zhReasons.reduce((said, [pattern, chinese]) => said.replace(pattern, chinese), text) : text;
+}
+
+export const number = new Intl.NumberFormat(locale).format;
+export const compact = new Intl.NumberFormat(locale, { notation: "compact", maximumFractionDigits: 1 }).format;
+export const percent = new Intl.NumberFormat(locale, { style: "percent" }).format;
+export const minute = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" }).format;
+export const day = new Intl.DateTimeFormat(locale, { month: "short", day: "numeric" }).format;
+
+const date = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+const relative = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
+
+/** @param {Date} time */
+export function age(time) {
+  const minutes = Math.max(0, Date.now() - time.getTime()) / 60_000;
+  const days = Math.round((new Date().setHours(0, 0, 0, 0) - new Date(time).setHours(0, 0, 0, 0)) / 86_400_000);
+  if (minutes < 1) return relative.format(0, "second");
+  if (minutes < 60) return relative.format(-Math.floor(minutes), "minute");
+  if (days === 0) return relative.format(-Math.floor(minutes / 60), "hour");
+  return days < 14 ? relative.format(-days, "day") : date.format(time);
+}
