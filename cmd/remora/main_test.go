@@ -29,7 +29,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"field": fieldCommand, "hook": hookCommand, "say": sayCommand, "stored": storedCommand,
 			"database": databaseCommand,
-			"model": modelCommand, "heard": heardCommand,
+			"model":    modelCommand, "heard": heardCommand,
 		},
 	})
 }

@@ -4,53 +4,22 @@ import (
 	"fmt"
 	"math/rand"
 	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/tidwall/gjson"
 )
-
-// user runs the program, which TestMain has put on PATH, in a scratch home.
-type user struct {
-	*testing.T
-	home string
-	env  []string
-}
-
-func newUser(t *testing.T) user {
-	home := t.TempDir()
-	return user{t, home, []string{"HOME=" + home, "USERPROFILE=" + home, "GORACE=atexit_sleep_ms=0"}}
-}
-
-func (u user) command(args ...string) *exec.Cmd {
-	cmd := exec.Command("remora", args...)
-	cmd.Dir, cmd.Env = u.home, u.env
-	return cmd
-}
-
-func (u user) run(args ...string) string {
-	u.Helper()
-	out, err := u.command(args...).CombinedOutput()
-	if err != nil {
-		u.Errorf("%q: %v: %s", args, err, out)
-	}
-	return string(out)
-}
-
-func (u user) count(path string, args ...string) int {
-	u.Helper()
-	return len(gjson.Get(u.run(append(args, "--json")...), path).Array())
-}
 
 func TestManyFirstWriters(t *testing.T) {
 	u := newUser(t)
 	const writers, texts = 24, 12
 	var group sync.WaitGroup
 	for i := range writers {
-		group.Go(func() { u.run("add", fmt.Sprint("walrus number ", i%texts)) })
+		group.Go(func() {
+			if output, err := u.try("add", fmt.Sprint("walrus number ", i%texts)); err != nil {
+				t.Errorf("%v: %s", err, output)
+			}
+		})
 	}
 	group.Wait()
 	if listed, found := u.count("notes", "view"), u.count("hits", "search", "walrus", "--limit", "99"); listed != texts || found != texts {

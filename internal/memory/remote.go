@@ -46,8 +46,8 @@ type peer interface {
 // Synced is what went to a remote and came from it.
 type Synced struct {
 	remote.Pushed
-	Received  Received   `json:"received"`
-	Conflicts []Conflict `json:"conflicts"`
+	Received  Received `json:"received"`
+	Conflicts []Clash  `json:"conflicts"`
 }
 
 // Received counts what came down and changed something.
@@ -63,8 +63,8 @@ type Received struct {
 	Folder string `json:"folder,omitempty"`
 }
 
-// Conflict says that a text which another machine's change would have replaced is now a note of its own.
-type Conflict struct {
+// Clash says that a text which another machine's change would have replaced is now a note of its own.
+type Clash struct {
 	ID   string `json:"id"`
 	Copy string `json:"copy"`
 	// Held says that the copy waits for review. Otherwise the two notes name each other in conflicts_with.
@@ -126,7 +126,7 @@ func (p *Project) Uploaded() bool {
 // exclusively shuts out the project's other syncs, and reads the record.
 func (r *Remote) exclusively(ctx context.Context, work func(*Synced) error) (Synced, error) {
 	const patience = 30 * time.Minute
-	synced := Synced{Pushed: remote.Pushed{Warnings: []string{}}, Conflicts: []Conflict{}}
+	synced := Synced{Pushed: remote.Pushed{Warnings: []string{}}, Conflicts: []Clash{}}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	unlock, err := disk.Lock(ctx, r.record.LockPath())

@@ -31,7 +31,7 @@ type arrival struct {
 	origins        []state.Origin
 	doomed         []index.Item
 	tombstones     []state.Tombstone
-	conflicts      []Conflict
+	conflicts      []Clash
 	warnings       []string
 }
 
@@ -125,7 +125,7 @@ func (a *arrival) placed(n note.Note) note.Note {
 
 // rescue keeps a version of a note under another id, which is the same if a crash has it done again.
 func (a *arrival) rescue(n note.Note, held bool) (id string) {
-	p, conflict := a.project, Conflict{ID: n.ID, Copy: n.ID, Held: held}
+	p, conflict := a.project, Clash{ID: n.ID, Copy: n.ID, Held: held}
 	var earlier *note.Note
 	for taken := true; taken; {
 		conflict.Copy = ident.Derive(note.IDLength, conflict.Copy, n.Text, n.Extra)

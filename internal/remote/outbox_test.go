@@ -23,7 +23,7 @@ import (
 func pusher(t *testing.T, server *sm.Server) (namespace string, push func(notes map[string]string) (remote.Pushed, error)) {
 	t.Setenv("SUPERMEMORY_API_KEY", sm.Key)
 	namespace, dir := ident.Random(8), state.Dir(t.TempDir())
-	client, err := supermemory.New(config.Remote{URL: server.URL}, namespace)
+	client, err := supermemory.New(config.Remote{URL: config.Address(server.URL)}, namespace)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/remora/remora/internal/disk"
+)
+
+// user runs the program, which TestMain has put on PATH, in a scratch home with next to no environment.
+type user struct {
+	*testing.T
+	home string
+	env  []string
+}
+
+func newUser(t *testing.T, env ...string) *user {
+	home := disk.RealPath(t.TempDir())
+	return &user{t, home, append(env, "HOME="+home, "USERPROFILE="+home, "TZ=UTC", "GORACE=atexit_sleep_ms=0")}
+}
+
+func (u *user) command(args ...string) *exec.Cmd {
+	cmd := exec.Command("remora", args...)
+	cmd.Dir, cmd.Env = u.home, u.env
+	return cmd
+}
+
+func (u *user) try(args ...string) (output string, err error) {
+	data, err := u.command(args...).CombinedOutput()
+	return string(data), err
+}
+
+func (u *user) run(args ...string) string {
+	u.Helper()
+	output, err := u.try(args...)
+	if err != nil {
+		u.Fatalf("%q: %v\n%s", args, err, output)
+	}
+	return output
+}
+
+func (u *user) fails(cause string, args ...string) string {
+	u.Helper()
+	output, err := u.try(args...)
+	if err == nil || !strings.Contains(output, cause) {
+		u.Fatalf("%q should fail with %q: %v\n%s", args, cause, err, output)
+	}
+	return output
+}
+
+// counts checks how often each pattern matches.
+func (u *user) counts(text string, want map[string]int) {
+	u.Helper()
+	for pattern, count := range want {
+		if got := len(regexp.MustCompile(pattern).FindAllString(text, -1)); got != count {
+			u.Fatalf("%q matches %d times, not %d, in:\n%s", pattern, got, count, text)
+		}
+	}
+}
+
+func (u *user) check(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func (u *user) path(name string) string { return filepath.Join(u.home, name) }
+
+func (u *user) write(name, text string) { u.check(disk.Write(u.path(name), []byte(text))) }
+
+// json returns a value of a command's JSON, by its gjson path.
+func (u *user) json(path string, args ...string) gjson.Result {
+	u.Helper()
+	output, err := u.command(append(args, "--json")...).Output()
+	u.check(err)
+	return gjson.GetBytes(output, path)
+}
+
+func (u *user) count(path string, args ...string) int {
+	u.Helper()
+	return len(u.json(path, args...).Array())
+}
