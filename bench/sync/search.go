@@ -11,6 +11,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/remora/remora/bench/internal/rig"
 	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/remote"
@@ -57,12 +58,12 @@ func (s *splitMix) Int63() int64 {
 
 // search fills a table without its indexes and builds them afterwards, which is far quicker than pushing.
 func (b *bench) search(ctx context.Context, rows int) {
-	url := b.database(ctx, "search")
-	server := must(postgres.New(config.Remote{URL: config.Address(url), KeyFile: b.keyFile}))
-	must(server.Connect(ctx, "large", true)).Close()
-	admin := must(b.cluster.Connect(ctx, "search"))
+	url := b.database(ctx, "search", b.cluster.Address)
+	server := rig.Must(postgres.New(config.Remote{URL: config.Address(url), KeyFile: b.keyFile}))
+	rig.Must(server.Connect(ctx, "large", true)).Close()
+	admin := rig.Must(b.cluster.Connect(ctx, "search"))
 	defer admin.Close(ctx)
-	fmt.Printf("%d rows, filled and indexed in %v\n", rows, elapsed(func() { fill(ctx, admin, rows) }).Round(time.Second))
+	fmt.Printf("%d rows, filled and indexed in %v\n", rows, rig.Elapsed(func() { fill(ctx, admin, rows) }).Round(time.Second))
 	for _, project := range []string{"large", "small"} {
 		var targets []int
 		for row := rows / 2; len(targets) < queries && row < rows; row += 37 {
@@ -77,13 +78,13 @@ func (b *bench) search(ctx context.Context, rows int) {
 }
 
 func fill(ctx context.Context, admin *pgx.Conn, rows int) {
-	exec := func(sql string, args ...any) { must(admin.Exec(ctx, sql, args...)) }
+	exec := func(sql string, args ...any) { rig.Must(admin.Exec(ctx, sql, args...)) }
 	var indexes string
-	check(admin.QueryRow(ctx, "SELECT string_agg(indexdef, ';') FROM pg_indexes WHERE indexname IN ('item_words', 'item_meaning')").Scan(&indexes))
+	rig.Check(admin.QueryRow(ctx, "SELECT string_agg(indexdef, ';') FROM pg_indexes WHERE indexname IN ('item_words', 'item_meaning')").Scan(&indexes))
 	exec(`DROP INDEX remora.item_words, remora.item_meaning; SET maintenance_work_mem = '2GB'; SET max_parallel_maintenance_workers = 0;
 		CREATE TEMP TABLE said (n int, project text, body text, terms bigint[])`)
 	terms := map[string]*postgres.Terms{"large": {Project: "large"}, "small": {Project: "small"}}
-	must(admin.CopyFrom(ctx, pgx.Identifier{"said"}, []string{"n", "project", "body", "terms"}, pgx.CopyFromSlice(rows, func(row int) ([]any, error) {
+	rig.Must(admin.CopyFrom(ctx, pgx.Identifier{"said"}, []string{"n", "project", "body", "terms"}, pgx.CopyFromSlice(rows, func(row int) ([]any, error) {
 		record, err := remote.TurnRecord(remote.Turn{Turn: history.Turn{Role: history.User, Text: strings.Join(textOf(row), " ")}})
 		return []any{row, projectOf(row), record.Body, terms[projectOf(row)].Of(record.Words)}, err
 	})))
@@ -110,7 +111,7 @@ var byWords = way{"words", func(_ context.Context, _ *pgx.Conn, row int) (remote
 
 var byMeaning = way{"vector", func(ctx context.Context, admin *pgx.Conn, row int) (remote.Query, string, any) {
 	q := remote.Query{Model: "generated"}
-	check(admin.QueryRow(ctx, "SELECT embedding::real[] FROM remora.item WHERE project = $1 AND kind = 'turn' AND id = $2", projectOf(row), strconv.Itoa(row)).Scan(&q.Vector))
+	rig.Check(admin.QueryRow(ctx, "SELECT embedding::real[] FROM remora.item WHERE project = $1 AND kind = 'turn' AND id = $2", projectOf(row), strconv.Itoa(row)).Scan(&q.Vector))
 	// As much noise as signal leaves a cosine of 0.7.
 	noise := rand.New(&splitMix{uint64(row)})
 	for i := range q.Vector {
@@ -126,33 +127,33 @@ func measureSearch(ctx context.Context, server *postgres.Server, admin *pgx.Conn
 		q, scan, arg := way.query(ctx, admin, row)
 		q.Limit, q.Kinds = 10, []string{remote.TurnKind}
 		if asked = append(asked, q); i < 3 {
-			must(admin.Exec(ctx, "SET enable_indexscan = off; SET enable_bitmapscan = off"))
-			scans = append(scans, elapsed(func() { must(admin.Exec(ctx, scan, project, arg)) }))
-			must(admin.Exec(ctx, "RESET ALL"))
+			rig.Must(admin.Exec(ctx, "SET enable_indexscan = off; SET enable_bitmapscan = off"))
+			scans = append(scans, rig.Elapsed(func() { rig.Must(admin.Exec(ctx, scan, project, arg)) }))
+			rig.Must(admin.Exec(ctx, "RESET ALL"))
 		}
 	}
 	before, found := usage(ctx, admin), 0
 	for i, q := range asked {
-		conn := must(server.Connect(ctx, project, false))
+		conn := rig.Must(server.Connect(ctx, project, false))
 		var facts []remote.Fact
-		times = append(times, elapsed(func() { facts = must(conn.Search(ctx, q)) }))
+		times = append(times, rig.Elapsed(func() { facts = rig.Must(conn.Search(ctx, q)) }))
 		if conn.Close(); slices.ContainsFunc(facts, func(f remote.Fact) bool { return f.ID == strconv.Itoa(targets[i]) }) {
 			found++
 		}
 	}
 	after := usage(ctx, admin)
 	fmt.Printf("%s project, by %-6s  %v, %.3f× a table scan; target in the top ten %d of %d; table scans %d, word index %d, vector index %d; %d rows read a query\n",
-		project, way.name, median(times).Round(time.Millisecond), float64(median(times))/float64(median(scans)), found, len(asked),
+		project, way.name, rig.Median(times).Round(time.Millisecond), float64(rig.Median(times))/float64(rig.Median(scans)), found, len(asked),
 		after[0]-before[0], after[1]-before[1], after[2]-before[2], (after[3]-before[3])/int64(len(asked)))
 }
 
 // usage reads the server's own counters, once every other session has ended and so reported its part.
 func usage(ctx context.Context, admin *pgx.Conn) (counts [4]int64) {
-	must(admin.Exec(ctx, "SELECT pg_stat_force_next_flush()"))
+	rig.Must(admin.Exec(ctx, "SELECT pg_stat_force_next_flush()"))
 	for others := true; others; time.Sleep(100 * time.Millisecond) {
-		check(admin.QueryRow(ctx, "SELECT count(*) > 0 FROM pg_stat_activity WHERE usename = $1 AND datname = current_database() AND pid <> pg_backend_pid()", postgrestest.User).Scan(&others))
+		rig.Check(admin.QueryRow(ctx, "SELECT count(*) > 0 FROM pg_stat_activity WHERE usename = $1 AND datname = current_database() AND pid <> pg_backend_pid()", postgrestest.User).Scan(&others))
 	}
-	check(admin.QueryRow(ctx, `SELECT seq_scan, pg_stat_get_numscans('remora.item_words'::regclass), pg_stat_get_numscans('remora.item_meaning'::regclass),
+	rig.Check(admin.QueryRow(ctx, `SELECT seq_scan, pg_stat_get_numscans('remora.item_words'::regclass), pg_stat_get_numscans('remora.item_meaning'::regclass),
 		seq_tup_read + idx_tup_fetch FROM pg_stat_user_tables WHERE relid = 'remora.item'::regclass`).Scan(&counts[0], &counts[1], &counts[2], &counts[3]))
 	return counts
 }

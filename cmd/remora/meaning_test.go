@@ -42,17 +42,19 @@ func TestRecallByMeaning(t *testing.T) {
 	}
 }
 
+func (u *user) useToyModel(toy string) {
+	folder, err := filepath.Abs("../../internal/embed/testdata/" + toy)
+	u.check(err)
+	u.env = append(u.env, "REMORA_MODELS="+u.path("models"))
+	u.run("config", "set", "embed.model", folder)
+	u.run("index")
+}
+
 func TestModelFromFolderThenDamaged(t *testing.T) {
 	u := newUser(t)
-	u.env = append(u.env, "REMORA_MODELS="+filepath.Join(u.home, "models"))
 	u.run("add", "we deploy with Compose")
 	for _, toy := range []string{"toy-bert", "toy-xlmr"} {
-		folder, err := filepath.Abs("../../internal/embed/testdata/" + toy)
-		if err != nil {
-			t.Fatal(err)
-		}
-		u.run("config", "set", "embed.model", folder)
-		u.run("index")
+		u.useToyModel(toy)
 		if out := u.run("search", "we deploy with Compose", "--explain"); !strings.Contains(out, "alike in meaning") {
 			t.Errorf("%s made no vectors: %s", toy, out)
 		}

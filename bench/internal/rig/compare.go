@@ -19,6 +19,11 @@ func Elapsed(work func()) time.Duration {
 	return time.Since(start)
 }
 
+// Median returns the middle one of some times.
+func Median(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
+}
+
 // Compare takes turns between the cases, so that a busy machine slows them alike. It prints the median
 // of each, and its median and 95th percentile as multiples of the first one's median.
 func Compare(rounds int, cases ...Case) {

@@ -29,6 +29,12 @@ func Check(err error) {
 	}
 }
 
+// Must is Check for a call that returns a value too.
+func Must[T any](value T, err error) T {
+	Check(err)
+	return value
+}
+
 // Main parses the flags, builds the program unless -remora names one, runs a benchmark and cleans up.
 func Main(benchmark func(*Rig)) {
 	program := flag.String("remora", "", "the `program` to time, in place of a fresh build")
