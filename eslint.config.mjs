@@ -7,6 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error", "no-implied-eval": "error" } },
   { ignores: [page], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["**/testdata/samples/*.js"], languageOptions: { sourceType: "commonjs" } },
   {
     files: [page + "/*.js"],
     languageOptions: { globals: globals.browser },

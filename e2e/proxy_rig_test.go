@@ -1,10 +1,7 @@
 package e2e
 
 import (
-	"bufio"
 	"encoding/json"
-	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -20,7 +17,7 @@ type proxied struct {
 	*rig
 	url      string
 	upstream *llmtest.Server
-	process  *exec.Cmd
+	stop     func()
 
 	mu     sync.Mutex
 	script []llmtest.Reply
@@ -42,30 +39,11 @@ func (r *rig) startProxied() *proxied {
 	})
 	r.Cleanup(p.upstream.Close)
 	p.start("0")
-	r.Cleanup(p.stop)
 	return p
 }
 
 func (p *proxied) start(address string) {
-	p.process = exec.Command(p.program, "proxy", "--listen", address, "--upstream", p.upstream.URL)
-	p.process.Dir, p.process.Env, p.process.Stderr = p.dir, p.env, p.Output()
-	out, err := p.process.StdoutPipe()
-	if err == nil {
-		err = p.process.Start()
-	}
-	if err == nil {
-		p.url, err = bufio.NewReader(out).ReadString('\n')
-	}
-	if p.url = strings.TrimSpace(p.url); err != nil {
-		p.Fatal(err)
-	}
-}
-
-func (p *proxied) stop() {
-	_ = p.process.Process.Signal(os.Interrupt) // Wait says what became of it
-	if err := p.process.Wait(); err != nil {
-		p.Errorf("the proxy: %v", err)
-	}
+	p.url, p.stop = p.listen("proxy", "--listen", address, "--upstream", p.upstream.URL)
 }
 
 // restart keeps the port, so clients go on with the URL that they have.

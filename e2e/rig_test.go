@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bufio"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -44,14 +45,25 @@ type rig struct {
 	env                []string
 }
 
+// need skips a test on a laptop that lacks something, and fails it in CI.
+func need(t *testing.T, present bool, what string) {
+	t.Helper()
+	if !present && os.Getenv("CI") != "" {
+		t.Fatal("this needs " + what)
+	} else if !present {
+		t.Skip("this needs " + what)
+	}
+}
+
+// newRig is a machine with the real clients.
 func newRig(t *testing.T) *rig {
 	t.Helper()
-	if os.Getenv("REMORA_TEST_CLIENTS") == "" {
-		if os.Getenv("CI") != "" {
-			t.Fatal("REMORA_TEST_CLIENTS is not set")
-		}
-		t.Skip("set REMORA_TEST_CLIENTS to run real clients")
-	}
+	need(t, os.Getenv("REMORA_TEST_CLIENTS") != "", "REMORA_TEST_CLIENTS")
+	return newMachine(t)
+}
+
+func newMachine(t *testing.T) *rig {
+	t.Helper()
 	program, err := built()
 	if err != nil {
 		t.Fatal(err)
@@ -112,6 +124,32 @@ func (r *rig) run(program string, args ...string) string {
 func (r *rig) remora(args ...string) string {
 	r.Helper()
 	return r.run(r.program, args...)
+}
+
+// listen starts one of Remora's servers, and returns its URL and a function that stops it.
+func (r *rig) listen(args ...string) (url string, stop func()) {
+	process := exec.Command(r.program, args...)
+	process.Dir, process.Env, process.Stderr = r.dir, r.env, r.Output()
+	out, err := process.StdoutPipe()
+	r.check(err)
+	r.check(process.Start())
+	stop = sync.OnceFunc(func() {
+		_ = process.Process.Signal(os.Interrupt) // Wait says what became of it
+		if err := process.Wait(); err != nil {
+			r.Errorf("%q: %v", args, err)
+		}
+	})
+	r.Cleanup(stop)
+	url, err = bufio.NewReader(out).ReadString('\n')
+	r.check(err)
+	return strings.TrimSpace(url), stop
+}
+
+func (r *rig) check(err error) {
+	r.Helper()
+	if err != nil {
+		r.Fatal(err)
+	}
 }
 
 // useAnthropic aims Claude Code at a server, with a made-up key.

@@ -38,6 +38,8 @@ func (s Server) page() http.Handler {
 		"POST /api/notes":     addNote,
 		"PATCH /api/note":     amendNote,
 		"DELETE /api/note":    deleteNote,
+		"GET /api/review":     listConcerns,
+		"POST /api/review":    resolveConcern,
 		"GET /api/sessions":   listSessions,
 		"GET /api/session":    readSession,
 		"DELETE /api/session": deleteSession,

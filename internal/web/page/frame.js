@@ -50,6 +50,7 @@ export function buildFrame(main, search) {
     const here = places.find(([views]) => views.includes(route().view)) ?? places[0];
     location.hash = link(here[0][0], { project: picker.value });
   } });
+  /** @type {HTMLInputElement} */
   const query = h("input", { id: "query", type: "search", autocomplete: "off", spellcheck: "false", "aria-label": t("Search"),
     placeholder: t("Search notes, conversations, documents and code"), onfocus: learnWords, ...onTyping(() => search(query.value)) });
   fill(document.body,

@@ -10,6 +10,7 @@ import { onKey } from "./keys.js";
 import { notesView } from "./notes.js";
 import { empty, toast, warning } from "./parts.js";
 import { recallView } from "./recall.js";
+import { reviewView } from "./review.js";
 import { link, relink, route } from "./route.js";
 import { searchView } from "./search.js";
 
@@ -18,7 +19,7 @@ import { searchView } from "./search.js";
 /** @type {Map<string, (params: Params) => Promise<Child[]>>} */
 const views = new Map(Object.entries({
   notes: notesView, item: itemView, conversations: conversationsView, conversation: conversationView,
-  search: searchView, recall: recallView, activity: activityView, insights: insightsView,
+  search: searchView, review: reviewView, recall: recallView, activity: activityView, insights: insightsView,
 }));
 
 const main = h("main", { tabindex: -1 });

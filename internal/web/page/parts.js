@@ -94,6 +94,7 @@ export function toast(message) {
  * @param {...Child} content
  */
 export function dialog(title, ...content) {
+  /** @type {HTMLDialogElement} */
   const element = h("dialog", { "aria-label": title, onclose: () => element.remove() }, h("h2", {}, title), ...content);
   document.body.append(element);
   element.showModal();

@@ -24,7 +24,9 @@ exports.empty = function () {
 };
 
 function load(file) {
-  watch(file, function reload(event) {
-    load(file);
+  fs.watch(file, function reload(event) {
+    load(event);
   });
 }
+
+load(round(TICKS.lastIndex));
