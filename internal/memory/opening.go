@@ -103,7 +103,7 @@ func (p *Project) lastExchange(items []index.Item) (exchange, error) {
 		if err != nil {
 			return exchange{}, err
 		}
-		if retired, noted := p.retired(x); !retired && !noted && nothing.Informs(x.text()) {
+		if retired, noted := p.retired(x); !retired && !noted && nothing.News(x.text()) == rank.Informative {
 			return x, nil
 		}
 	}

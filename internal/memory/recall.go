@@ -214,10 +214,16 @@ func (r *recaller) objection(m match, x exchange) string {
 		return "its note speaks for it"
 	case x.continues && !m.Direct():
 		return "only the exchange before it matches"
-	case !r.query.Informs(x.text()):
+	case !r.informs(x.text(), m.Record):
 		return "it says no more than the prompt"
 	}
 	return ""
+}
+
+// informs reports whether an exchange adds to the prompt. In a statement one word can, as it may be the value.
+func (r *recaller) informs(text string, turn catalog.Record) bool {
+	news := r.query.News(text)
+	return news == rank.Informative || news == rank.OneWord && turn.Lead && len(capture.Find(turn.Text, capture.Options{Auto: true})) > 0
 }
 
 // claim is something that a matching note or prompt states.

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 
 	"github.com/remora/remora/internal/index"
 )
@@ -48,8 +49,13 @@ func (q *Query) Gate(candidates []Candidate) (strong, weak []Candidate) {
 			bestScore[c.Shelf], bestLikeness[c.Shelf] = max(bestScore[c.Shelf], c.Score), max(bestLikeness[c.Shelf], cases[i].margin)
 		}
 	}
+	best := slices.IndexFunc(cases, strength.passes)
+	several := best >= 0 && enumerates(q.Text)
 	for i, c := range candidates {
 		switch s := cases[i]; {
+		case several && s.complements(c, candidates[best]):
+			strong = append(strong, c)
+			continue
 		case !s.passes() && aloof:
 			c.Rejected = "too little in common with a prompt that seems to be about the matter at hand"
 		case !s.passes():
@@ -71,14 +77,23 @@ type strength struct {
 	// words is true if they are enough, and margin is how far its likeness is above the bar.
 	words  bool
 	margin float64
+	weight float64
 	// doubted is true if meaning speaks against the words.
 	doubted bool
 }
 
 func (s strength) passes() bool { return s.words && !s.doubted || s.margin > 0 }
 
+// complements reports whether a candidate answers another part of a prompt than the best one does.
+// Each of two facts about "staging and production" accounts for only half of it.
+func (s strength) complements(c, best Candidate) bool {
+	const tellingWord = 0.85
+	return c.Shelf == index.Notes && s.passes() && c.Direct() || c.own&best.own != 0 && c.own&^best.own != 0 && s.weight >= tellingWord
+}
+
 func (q *Query) strength(c Candidate, aloof bool) (s strength) {
 	e := q.Evidence(c)
+	s.weight = e.Weight
 	overlap := e.Weight * e.Coverage
 	likeness := e.Cosine + overlapLikeness*min(1, overlap)
 	if e.Subject {

@@ -142,22 +142,33 @@ func (q *Query) Relevance(text string) float64 {
 	return score
 }
 
-// Informs reports whether text tells more than the query does: it has a number,
-// or two other telling terms, that the query lacks.
-func (q *Query) Informs(text string) bool {
-	var added string
+// News is how much a text tells that a query does not.
+type News int
+
+// The amounts of News.
+const (
+	NoNews News = iota
+	// OneWord is a single telling term.
+	OneWord
+	// Informative is a number, or two other telling terms.
+	Informative
+)
+
+// News weighs the terms of a text that the query lacks.
+func (q *Query) News(text string) News {
+	news, added := NoNews, ""
 	for piece := range strings.FieldsSeq(text) {
 		for _, term := range analyze.Terms(piece) {
 			if q.find(term) >= 0 || routine()[term] || term == added {
 				continue
 			}
 			if added != "" || strings.ContainsAny(term, "0123456789") {
-				return true
+				return Informative
 			}
-			added = term
+			news, added = OneWord, term
 		}
 	}
-	return false
+	return news
 }
 
 func (s termSet) has(at int) bool { return s&(1<<at) != 0 }
