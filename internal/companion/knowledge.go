@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/codebase"
@@ -47,7 +48,7 @@ func (k Knowledge) Current(ctx context.Context, code *codebase.Codebase) ([]ledg
 // unchanged, its searches give what they gave, and the index points to no other file.
 func (c Companion) repeated(ctx context.Context, q Question, facts []ledger.Fact, evidence codebase.Answer) (ledger.Fact, bool) {
 	for _, fact := range slices.Backward(facts) {
-		if analyze.Fingerprint(fact.Question) != analyze.Fingerprint(q.Text) || clip(fact.Text, q.MaxTokens) != fact.Text {
+		if !sameQuestion(fact.Question, q.Text) || clip(fact.Text, q.MaxTokens) != fact.Text {
 			continue
 		}
 		untouched := fact.Stamp.Same(c.Code.Stamp())
@@ -55,6 +56,10 @@ func (c Companion) repeated(ctx context.Context, q Question, facts []ledger.Fact
 		return fact, (untouched || !moved) && newReader(c.Code.Tree, nil).confirms(ctx, fact.Lookups, untouched)
 	}
 	return ledger.Fact{}, false
+}
+
+func sameQuestion(a, b string) bool {
+	return analyze.Fingerprint(strings.TrimRight(a, "? ")) == analyze.Fingerprint(strings.TrimRight(b, "? "))
 }
 
 // recite puts facts as a conversation so far. It only ever grows at its end, so a provider's cache of it stays good.
@@ -86,7 +91,7 @@ func (k Knowledge) learn(ctx context.Context, model *llm.Client, current []ledge
 	}
 	var overtaken []ledger.Fact
 	current = slices.DeleteFunc(current, func(old ledger.Fact) bool {
-		same := analyze.Fingerprint(old.Question) == analyze.Fingerprint(fact.Question)
+		same := sameQuestion(old.Question, fact.Question)
 		if same {
 			overtaken = append(overtaken, old)
 		}
