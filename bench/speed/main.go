@@ -1,4 +1,4 @@
-// Speed times whole processes on a large store: hooks beside `node -e ”`, and import and search beside plain FTS5.
+// Speed times whole processes on a large store: hooks and the proxy beside an empty Node program, and import and search beside plain FTS5.
 //
 //	go run ./bench/speed -longmemeval longmemeval_s.json -turns 100000
 //
@@ -70,6 +70,7 @@ func (b *bench) measure() {
 		{Name: "search", Work: func(i int) { b.Run("search", "--json", question(i)) }},
 	}
 	rig.Compare(rounds, cases...)
+	b.timeProxy(question)
 	if b.fts5 {
 		b.timeBaseline(question)
 	}
