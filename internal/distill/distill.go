@@ -3,7 +3,6 @@ package distill
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,13 +32,14 @@ const instructions = `You keep the long-term memory of a software project. You a
 
 "turns" holds the numbers of the turns that an entry comes from. Write in the user's language. Most conversations hold little, and empty lists are a good answer.`
 
+// schema takes the number of turns, to which a server that enforces it then holds a small model.
 const schema = `{"type":"object","required":["notes","cards"],"properties":{` +
 	`"notes":{"type":"array","maxItems":5,"items":{"type":"object","required":["text","kind","turns"],"properties":{` +
 	`"text":{"type":"string"},"kind":{"enum":["fact","decision","convention","preference"]},` +
-	`"turns":{"type":"array","minItems":1,"maxItems":4,"items":{"type":"integer"}}}}},` +
+	`"turns":{"type":"array","minItems":1,"maxItems":4,"items":{"type":"integer","minimum":1,"maximum":%[1]d}}}}},` +
 	`"cards":{"type":"array","maxItems":2,"items":{"type":"object","required":["title","text","tags","related","turns"],"properties":{` +
 	`"title":{"type":"string"},"text":{"type":"string"},"tags":{"type":"array","maxItems":5,"items":{"type":"string"}},` +
-	`"related":{"type":"array","maxItems":5,"items":{"type":"string"}},"turns":{"type":"array","minItems":1,"maxItems":4,"items":{"type":"integer"}}}}}}}`
+	`"related":{"type":"array","maxItems":5,"items":{"type":"string"}},"turns":{"type":"array","minItems":1,"maxItems":4,"items":{"type":"integer","minimum":1,"maximum":%[1]d}}}}}}}`
 
 // Entry is a note or, if it has a title, a knowledge card.
 type Entry struct {
@@ -91,7 +91,7 @@ func (m Material) prompt() string {
 
 // Entries asks the model. One entry that is amiss spoils the whole reply.
 func Entries(ctx context.Context, model *llm.Client, m Material) ([]Entry, error) {
-	text, err := ask(ctx, model, llm.Request{System: instructions, Schema: json.RawMessage(schema)}, m.prompt())
+	text, err := ask(ctx, model, llm.Request{System: instructions, Schema: fmt.Appendf(nil, schema, len(m.Turns))}, m.prompt())
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func parse(text string, turns []history.Turn) (entries []Entry, err error) {
 		if entry.Text == "" || entry.Turns == nil || card && entry.Title == "" {
 			return nil, fmt.Errorf("%w: an entry lacks its text, title or turns", ErrUseless)
 		}
-		if entry.grounded() {
+		if entry.grounded() && analyze.Fingerprint(entry.Text) != analyze.Fingerprint(entry.Title) {
 			entries = append(entries, entry)
 		}
 	}
