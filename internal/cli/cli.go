@@ -87,6 +87,9 @@ func (a *app) root() *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetVersionTemplate("remora {{.Version}}\n")
+	// A switch reads better without the values that it could be given.
+	cobra.AddTemplateFunc("switches", strings.NewReplacer("[=true|false]", "             ").Replace)
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", ".FlagUsages | switches"))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})

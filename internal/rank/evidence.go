@@ -31,12 +31,12 @@ func (e Evidence) String() string {
 	return text
 }
 
-var (
-	routineEvidence = knob("rev", 0.2)
-	kinEvidence     = knob("kin", 0.75)
-	nearEvidence    = knob("nev", 0.7)
-	speakerEvidence = knob("spev", 0.5)
-	pairEvidence    = knob("pev", 0.5)
+const (
+	routineEvidence = 0.2
+	kinEvidence     = 0.75
+	nearEvidence    = 0.7
+	speakerEvidence = 0.5
+	pairEvidence    = 0.5
 )
 
 // Evidence weighs a candidate of the last Search against the prompt.

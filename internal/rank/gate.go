@@ -15,29 +15,30 @@ type bar struct{ weight, overlap float64 }
 
 var (
 	// One telling word is enough if it is what the note is about, or nearly all that the prompt says.
-	subjectBar = bar{0.7, knob("subj", 0.2)}
+	subjectBar = bar{0.7, 0.2}
 	wholeBar   = bar{0.7, 0.7}
 	noteBar    = bar{1.3, 0.5}
-	turnBar    = bar{knob("tw", 1.3), knob("tbar", 0.75)}
+	turnBar    = bar{1.3, 0.75}
 	// So much in common needs no support from meaning.
 	certainBar = bar{1.8, 1.2}
-
-	// The least likeness for a shelf of typicalItems. It rises with the shelf's size, as does the best chance match.
-	noteLikeness    = knob("nl", 0.455)
-	turnLikeness    = knob("tl", 0.58)
-	likenessPerE    = 0.02
-	overlapLikeness = knob("ol", 0.15)
-	subjectLikeness = knob("sl", 0.16)
-	// What a self-contained prompt loses, in overlap and in likeness.
-	selfContainedShare    = knob("scs", 0.5)
-	selfContainedLikeness = knob("scl", 0.13)
-
-	// Beside a strong candidate, a weak one is a distraction.
-	shareOfBest  = knob("share", 0.5)
-	likenessBand = knob("band", 0.08)
 )
 
-const typicalItems = 50
+const (
+	// The least likeness for a shelf of typicalItems. It rises with the shelf's size, as does the best chance match.
+	noteLikeness    = 0.455
+	turnLikeness    = 0.58
+	typicalItems    = 50
+	likenessPerE    = 0.02
+	overlapLikeness = 0.15
+	subjectLikeness = 0.16
+	// What a self-contained prompt loses, in overlap and in likeness.
+	selfContainedShare    = 0.5
+	selfContainedLikeness = 0.13
+
+	// Beside a strong candidate, a weak one is a distraction.
+	shareOfBest  = 0.5
+	likenessBand = 0.08
+)
 
 // Gate splits the candidates of the last Search, which are in order, into those strong enough to inject and the rest.
 func (q *Query) Gate(candidates []Candidate) (strong, weak []Candidate) {

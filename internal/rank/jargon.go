@@ -70,7 +70,7 @@ func kinOf(term string) []string {
 	return nil
 }
 
-var kinWeight = knob("kinw", 0.4)
+const kinWeight = 0.4
 
 // addKin has a query look for the jargon that it might have used, as far as it has room.
 func (q *Query) addKin() {

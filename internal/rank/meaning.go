@@ -13,13 +13,13 @@ import (
 // So it reaches neighbours and sessions as words do, and without it the scores are just those of words.
 type Meaning func(shelf index.Shelf, limit int) ([]index.Similar, error)
 
-var (
-	nearest = int(knob("K", 60))
+const (
+	nearest = 100
 	// Below this cosine two texts have nothing to do with each other.
-	unrelatedCosine = knob("floor", 0.2)
-	meaningScale    = knob("mscale", 3)
-	meaningSession  = knob("mses", 0.7)
-	meaningShare    = knob("mshare", 1)
+	unrelatedCosine = 0.2
+	meaningScale    = 3
+	meaningSession  = 0.3
+	meaningShare    = 1
 )
 
 func (s *scan) addMeaning() error {

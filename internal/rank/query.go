@@ -90,10 +90,10 @@ func Parse(text string, now time.Time) *Query {
 	return q
 }
 
-var (
-	routineWeight  = knob("routine", 0.7)
-	compoundWeight = knob("compound", 0.7)
-	charWeight     = knob("char", 0.25)
+const (
+	routineWeight  = 0.8
+	compoundWeight = 0.7
+	charWeight     = 0.25
 )
 
 func weigh(token analyze.Token) float64 {

@@ -9,12 +9,9 @@ import (
 	"github.com/remora/remora/internal/analyze"
 )
 
-var (
-	phraseBonus  = knob("phrase", 0.15)
-	recencyBonus = knob("rec", 0.05)
-)
-
 const (
+	phraseBonus     = 0.15
+	recencyBonus    = 0.05
 	recencyHalfLife = 30 * 24 * time.Hour
 	maxPhrases      = 24
 )

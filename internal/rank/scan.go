@@ -9,26 +9,26 @@ import (
 )
 
 // BM25's constants, and what the surroundings of a turn are worth.
-var (
-	saturation   = knob("k1", 0.9)
-	lengthEffect = knob("b", 0.5)
+const (
+	saturation   = 0.9
+	lengthEffect = 0.55
 
-	// The share of a term's score that a turn takes from two before it to two after it.
-	// An answer seldom repeats the words of its question.
-	neighbourShare = [...]float64{knob("n1", 0.4), knob("n2", 0.7), 1, knob("n3", 0.45), knob("n4", 0.25)}
+	sessionShare      = 0.8
+	sessionSaturation = 1.5
 
-	sessionShare      = knob("ses", 0.8)
-	sessionSaturation = knob("sk", 1.5)
-
-	noteFactor = knob("note", 2.5)
+	noteFactor = 2.5
 	// What the user chose to say tells more than the many words of an answer.
-	answerShare   = knob("ans", 0.6)
-	dateFactor    = knob("date", 2)
-	delayedFactor = knob("delayed", 1.5)
-	subjectFactor = knob("spk", 1.4)
+	answerShare   = 0.6
+	dateFactor    = 3
+	delayedFactor = 1.5
+	subjectFactor = 1.6
 	// A speaker's name in a turn is mostly the other person addressing them.
-	speakerNameWeight = knob("spkname", 0.1)
+	speakerNameWeight = 0.1
 )
+
+// neighbourShare is how much of a term's score a turn takes, from two before it to two after it.
+// An answer seldom repeats the words of its question.
+var neighbourShare = [...]float64{0.4, 0.7, 1, 0.45, 0.25}
 
 const reach = len(neighbourShare) / 2
 

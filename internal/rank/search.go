@@ -119,7 +119,7 @@ func Sort(candidates []Candidate) {
 }
 
 // unseenItems stands for all that a young store has not met yet. Without it a word in the only note would seem common.
-var unseenItems = knob("unseen", 100)
+const unseenItems = 100
 
 // learn weighs terms over all shelves together, so that their scores can be compared.
 func (q *Query) learn(scans []*scan, items int) {
@@ -141,7 +141,7 @@ func idf(size float64, found int) float64 {
 }
 
 // An event is often told of some days after it happened.
-var tellingDelay = time.Duration(knob("delay", 7)) * 24 * time.Hour
+const tellingDelay = 7 * 24 * time.Hour
 
 func newScan(ix *index.Index, q *Query, shelf index.Shelf, totals index.Totals, scope Scope) (s *scan, err error) {
 	s = &scan{query: q, shelf: shelf, totals: totals, limit: scope.Limit}
