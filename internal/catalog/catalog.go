@@ -75,6 +75,20 @@ func (c *Catalog) Use(ctx context.Context, effort Effort, work func() error) err
 	return err
 }
 
+// Compact makes the index quicker to search, at the cost of rewriting some of it.
+func (c *Catalog) Compact(ctx context.Context) error {
+	const mostBytes = 64 << 20 // other writers wait meanwhile
+	unlock, err := c.Lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return c.ix.Update(func(tx *index.Tx) error {
+		tx.Merge(index.Eagerly, mostBytes)
+		return nil
+	})
+}
+
 // Reset empties the index, so that the next Refresh reads every file.
 func (c *Catalog) Reset(ctx context.Context) error {
 	unlock, err := c.Lock(ctx)

@@ -172,9 +172,9 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 		}
 		tx.PutFolder(source.name(), now.Folder)
 		if effort.Hurry {
-			tx.Merge(hurriedBytes / 16)
+			tx.Merge(index.Lazily, hurriedBytes/16)
 		} else {
-			tx.Merge(math.MaxInt)
+			tx.Merge(index.Lazily, math.MaxInt)
 		}
 		return nil
 	})

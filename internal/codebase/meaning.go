@@ -30,7 +30,7 @@ func (c *Codebase) Tend(ctx context.Context, between func(done, total int64)) er
 	}
 	return c.use(ctx, func() error {
 		err := write(func(tx *index.Tx) error {
-			tx.Merge(math.MaxInt)
+			tx.Merge(index.Eagerly, math.MaxInt)
 			return nil
 		})
 		files := shelf{Codebase: c}

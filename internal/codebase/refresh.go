@@ -133,7 +133,7 @@ func (c *Codebase) update(ctx context.Context, folders map[string]*folder, dirs 
 			c.store(ctx, tx, analyzers, batch, total-len(due)-len(batch), total)
 			if len(due) == 0 {
 				putFolders(tx, folders, dirs, true)
-				tx.Merge(quickMerge)
+				tx.Merge(index.Lazily, quickMerge)
 			}
 			return ctx.Err()
 		})

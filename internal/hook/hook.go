@@ -125,11 +125,11 @@ func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- host.Even
 
 func (c Call) handle(ctx context.Context, event host.Event) (memory.Reply, error) {
 	c.Store.Hurry = true
+	// The store is left open. The process is about to end, and SQLite would only remove files that the next hook needs.
 	store, err := memory.Open(c.Store)
 	if err != nil {
 		return memory.Reply{}, err
 	}
-	defer store.Close()
 	dir := cmp.Or(event.Dir, ".")
 	project, err := store.Project(ctx, c.Project, dir)
 	if err != nil {

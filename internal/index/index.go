@@ -108,7 +108,7 @@ func Remove(path string) error {
 
 func connect(path string) (*Index, error) {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=synchronous(NORMAL)&_pragma=cache_size(-16000)"}
+		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(5000)"}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err

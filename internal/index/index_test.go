@@ -45,7 +45,7 @@ func TestPostingsFollowEveryChange(t *testing.T) {
 				files[path], texts[path][group.ID.Doc(group.Items)] = file, text
 				tx.Add(group, Entry{Item: Item{ID: fmt.Sprint(step)}, Text: strings.Join(text, " ")})
 				if merge {
-					tx.Merge(math.MaxInt)
+					tx.Merge(rapid.SampledFrom([]Eagerness{Lazily, Eagerly}).Draw(t, "eagerness"), math.MaxInt)
 				}
 				return nil
 			})

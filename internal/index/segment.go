@@ -7,11 +7,9 @@ import (
 )
 
 // Each transaction writes its postings as a new segment, so adding one item never rewrites a long list.
-// Segments of like size are merged, which keeps their number logarithmic.
+// A segment is merged with the smaller ones once they rival it, which keeps their number logarithmic.
 const (
 	maxDraftPostings = 1 << 20
-	mergeWidth       = 4
-	smallSegment     = 16 << 10
 	// Every query reads the list of dead groups, so a long one is worth a full merge.
 	maxDeadGroups = 500
 )
@@ -78,12 +76,21 @@ func (t *Tx) putList(segment, term int64, blob []byte) (size int) {
 	return len(blob) + rowOverhead
 }
 
-// Merge joins segments until no more are due. It leaves alone any merge of more than maxBytes.
-func (t *Tx) Merge(maxBytes int) {
+// Eagerness is how large the smaller segments may grow together, as a multiple of the next one.
+type Eagerness float64
+
+const (
+	// Lazily suits a batch that more will follow, and rewrites the least.
+	Lazily Eagerness = 3
+	// Eagerly leaves few segments, each of which every query must look into.
+	Eagerly Eagerness = 0.25
+)
+
+// Merge joins the segments that are due, up to maxBytes of them on a shelf.
+func (t *Tx) Merge(eagerness Eagerness, maxBytes int) {
 	t.flush()
 	for shelf := range shelfCount {
-		for t.err == nil && t.mergeOnce(shelf, maxBytes) {
-		}
+		t.merge(shelf, eagerness, maxBytes)
 	}
 }
 
@@ -92,40 +99,26 @@ type segmentRow struct {
 	bytes int
 }
 
-func (t *Tx) mergeOnce(shelf Shelf, maxBytes int) bool {
+func (t *Tx) merge(shelf Shelf, eagerness Eagerness, maxBytes int) {
 	all, err := collect(t.tx, func(s *segmentRow) []any { return []any{&s.id, &s.bytes} },
 		"SELECT id, bytes FROM segment WHERE shelf = ? ORDER BY bytes", shelf)
 	t.fail(err)
 	dead, err := deadGroups(t.tx, shelf)
 	t.fail(err)
-	due := all
-	if len(dead) <= maxDeadGroups || totalBytes(all) > maxBytes {
-		due = fullTier(all)
+	due, smaller := 0, 0
+	for i, segment := range all {
+		// Batches of one size differ by a little, which should not put their merge off.
+		rivalled := float64(smaller) >= 0.9*float64(eagerness)*float64(segment.bytes)
+		if smaller += segment.bytes; smaller <= maxBytes && (rivalled || i == len(all)-1 && len(dead) > maxDeadGroups) {
+			due = i + 1
+		}
 	}
-	if len(due) == 0 || totalBytes(due) > maxBytes {
-		return false
+	if due == 0 {
+		return
 	}
-	t.join(shelf, due, dead)
-	if len(due) == len(all) {
+	if t.join(shelf, all[:due], dead); due == len(all) {
 		t.exec("DELETE FROM dead WHERE shelf = ?", shelf)
 	}
-	return true
-}
-
-// fullTier returns the smallest segments of like size that are enough to merge.
-func fullTier(bySize []segmentRow) []segmentRow {
-	tier := func(s segmentRow) int { return (bits.Len(uint(s.bytes/smallSegment)) + 1) / 2 }
-	for len(bySize) > 0 {
-		alike := 1
-		for alike < len(bySize) && tier(bySize[alike]) == tier(bySize[0]) {
-			alike++
-		}
-		if alike >= mergeWidth {
-			return bySize[:alike]
-		}
-		bySize = bySize[alike:]
-	}
-	return nil
 }
 
 func totalBytes(segments []segmentRow) (total int) {

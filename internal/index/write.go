@@ -50,6 +50,10 @@ type Tx struct {
 
 // Update runs change in one transaction.
 func (ix *Index) Update(change func(*Tx) error) error {
+	// Only a writer gains by these, and a hook would pay for them.
+	if _, err := ix.db.Exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000"); err != nil {
+		return err
+	}
 	tx, err := ix.db.Begin()
 	if err != nil {
 		return err

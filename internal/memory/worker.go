@@ -71,7 +71,7 @@ func (s *Store) work(ctx context.Context, quietFor time.Duration, progress Progr
 	errs = append(errs, s.step("distilling", s.distill(ctx)), s.step("summarising notes", s.summarise(ctx)), s.State.PruneInjections())
 	var indexing []error
 	for _, p := range s.Projects() {
-		indexing = append(indexing, p.read(ctx, func() error { return nil }), p.catalog.Close())
+		indexing = append(indexing, p.read(ctx, func() error { return p.catalog.Compact(ctx) }), p.catalog.Close())
 	}
 	errs = append(errs, s.step("indexing", errors.Join(indexing...)), s.step("embedding", s.embed(ctx, progress)))
 	errs = append(errs, s.step("indexing code", s.tendCode(ctx, progress)))
