@@ -72,9 +72,12 @@ func Tokens(text string) []Token {
 }
 
 // Terms returns the terms that carry a text's content, in order: words, compounds and character pairs.
-func Terms(text string) []string {
+func Terms(text string) []string { return new(Analyzer).Terms(text) }
+
+// Terms is the function of that name, with the analyzer's memory.
+func (a *Analyzer) Terms(text string) []string {
 	var terms []string
-	new(Analyzer).Each(text, func(t Token) {
+	a.Each(text, func(t Token) {
 		if t.Kind != Char && !t.Filler {
 			terms = append(terms, t.Term)
 		}

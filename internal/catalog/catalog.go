@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync"
 
 	"github.com/remora/remora/internal/document"
 	"github.com/remora/remora/internal/index"
@@ -43,9 +44,10 @@ type Catalog struct {
 	// Changed is called with the lock held.
 	Changed func(context.Context, Changes) error
 
-	ix     *index.Index
-	opened os.FileInfo
-	files  map[string]*os.File
+	ix      *index.Index
+	opened  os.FileInfo
+	opening sync.WaitGroup
+	files   map[string]*os.File
 	// documents holds those loaded since the last refresh, and nil for those that were outdated.
 	documents map[string]*document.Document
 	outdated  []index.File
@@ -115,8 +117,19 @@ func (c *Catalog) replace(ctx context.Context) error {
 	return c.Reset(ctx)
 }
 
+// OpenSoon opens the index on another core, for a caller that has other work to do first.
+func (c *Catalog) OpenSoon() {
+	if c.opening.Wait(); c.ix == nil {
+		c.opening.Go(func() {
+			c.opened, _ = os.Stat(c.Path)
+			c.ix, _ = index.Open(c.Path) // open tries again, and has the error
+		})
+	}
+}
+
 // open makes sure that the index in use is the one now at Path.
 func (c *Catalog) open() (err error) {
+	c.opening.Wait()
 	current, _ := os.Stat(c.Path)
 	if c.ix != nil && os.SameFile(current, c.opened) {
 		return nil
@@ -129,6 +142,7 @@ func (c *Catalog) open() (err error) {
 
 // Close releases the catalog's files. It may be used again afterwards.
 func (c *Catalog) Close() error {
+	c.opening.Wait()
 	c.closeFiles()
 	if c.ix == nil {
 		return nil

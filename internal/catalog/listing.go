@@ -75,17 +75,8 @@ func list(source Source, rules string) (listing, error) {
 	return found, nil
 }
 
-func readDir(dir string) ([]fs.FileInfo, error) {
-	handle, err := os.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer handle.Close()
-	return handle.Readdir(-1)
-}
-
 func (l *listing) walk(dir string) error {
-	entries, err := readDir(dir)
+	entries, err := disk.List(dir)
 	switch {
 	case err == nil || errors.Is(err, fs.ErrNotExist):
 	case shelves[l.source.Shelf].foreign:

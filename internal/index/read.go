@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/remora/remora/internal/disk"
 )
@@ -88,22 +91,24 @@ func (ix *Index) Totals() (totals [shelfCount]Totals, err error) {
 
 // Postings returns, for each term, the items of a shelf that hold it. An empty term costs nothing.
 func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
-	// One statement sees one snapshot, whatever a writer merges meanwhile.
-	hashes := make([]*int64, len(terms))
+	lists := make([][]Posting, len(terms))
+	var wanted []string
 	for i, term := range terms {
 		if term != "" {
-			hashes[i] = new(hashTerm(term))
+			wanted = append(wanted, "("+strconv.Itoa(i)+","+strconv.FormatInt(hashTerm(term), 10)+")")
 		}
 	}
-	list, _ := json.Marshal(hashes)
+	if len(wanted) == 0 {
+		return lists, nil
+	}
 	type row struct {
 		term int
 		blob []byte
 	}
+	// One statement sees one snapshot, whatever a writer merges meanwhile.
 	rows, err := collect(ix.db, func(r *row) []any { return []any{&r.term, &r.blob} },
-		`SELECT term.key, list FROM segment CROSS JOIN json_each(?) AS term CROSS JOIN posting
-		 WHERE shelf = ? AND posting.key = segment.id << ? | term.value`, string(list), shelf, termBits)
-	lists := make([][]Posting, len(terms))
+		`SELECT column1, list FROM (VALUES `+strings.Join(wanted, ",")+`) CROSS JOIN segment CROSS JOIN posting
+		 WHERE shelf = ? AND key = segment.id << ? | column2`, shelf, termBits)
 	if err != nil || len(rows) == 0 {
 		return lists, err
 	}
@@ -153,6 +158,26 @@ func (ix *Index) Items(docs []Doc) ([]Item, error) {
 // Range returns a group's items at the positions from first to last.
 func (ix *Index) Range(group GroupID, first, last int) ([]Item, error) {
 	return items(ix.db, "doc BETWEEN ? AND ? ORDER BY doc", group.Doc(max(0, first)), group.Doc(min(GroupSize-1, last)))
+}
+
+// Walk returns the items that follow one in its group, nearest first, up to and including one that leads.
+// It goes at most reach positions, and backwards if that is negative.
+func (ix *Index) Walk(from Item, reach int) (passed []Item, err error) {
+	first, last, order := from.Doc+1, from.Doc.Group().Doc(min(GroupSize-1, max(0, from.Doc.Position()+reach))), ""
+	if reach < 0 {
+		first, last, order = last, from.Doc-1, " DESC"
+	}
+	rows, err := ix.db.Query("SELECT doc, id, offset, size, time, digest, lead FROM item WHERE doc BETWEEN ? AND ? ORDER BY doc"+order, first, last)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for from.Lead = false; !from.Lead && rows.Next(); passed = append(passed, from) {
+		if err := rows.Scan(&from.Doc, &from.ID, &from.Offset, &from.Size, &from.Time, &from.Digest, &from.Lead); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrUnusable, err)
+		}
+	}
+	return passed, rows.Err()
 }
 
 // ItemsByID returns up to limit items whose id starts with prefix, an exact match first.

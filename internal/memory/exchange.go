@@ -25,24 +25,18 @@ const exchangeReach = 40
 
 // exchangeOf pairs an answer with its prompt, or a prompt with its final answer.
 func (p *Project) exchangeOf(turn catalog.Record) (x exchange, err error) {
-	group, position := turn.Doc.Group(), turn.Doc.Position()
 	if !turn.Lead {
 		x.answer = &turn
-		before, err := p.catalog.Index().Range(group, position-exchangeReach, position-1)
-		slices.Reverse(before)
-		if at := slices.IndexFunc(before, isPrompt); at >= 0 {
-			x.prompt = p.loaded(before[at])
+		before, err := p.catalog.Index().Walk(turn.Item, -exchangeReach)
+		if last := len(before) - 1; last >= 0 && isPrompt(before[last]) {
+			x.prompt = p.loaded(before[last])
 		}
 		return x, err
 	}
-	x.prompt = &turn
-	after, err := p.catalog.Index().Range(group, position-1, position+exchangeReach)
-	for len(after) > 0 && after[0].Doc <= turn.Doc {
-		x.continues, after = x.continues || !after[0].Lead, after[1:]
-	}
-	if next := slices.IndexFunc(after, isPrompt); next >= 0 {
-		after = after[:next]
-	}
+	before, failure := p.catalog.Index().Walk(turn.Item, -1)
+	after, err := p.catalog.Index().Walk(turn.Item, exchangeReach)
+	x.prompt, x.continues, err = &turn, len(before) > 0 && !before[0].Lead, cmp.Or(err, failure)
+	after = slices.DeleteFunc(after, isPrompt)
 	for _, item := range slices.Backward(after) {
 		if answer := p.loaded(item); answer != nil && answer.Text != "" {
 			x.answer = answer

@@ -158,7 +158,7 @@ const (
 func (q *Query) News(text string) News {
 	news, added := NoNews, ""
 	for piece := range strings.FieldsSeq(text) {
-		for _, term := range analyze.Terms(piece) {
+		for _, term := range q.analyzer.Terms(piece) {
 			if q.find(term) >= 0 || routine()[term] || term == added {
 				continue
 			}

@@ -126,10 +126,7 @@ func (s *scan) prepare() {
 
 // most bounds what one term can add to a score.
 func (s *scan) most(term int) float64 {
-	factor, own := subjectFactor, saturation+1
-	if len(s.subjects) == 0 {
-		factor = 1
-	}
+	factor, own := s.mostForSubject(), saturation+1
 	if s.query.Dated() {
 		factor *= dateFactor
 	}
@@ -142,8 +139,20 @@ func (s *scan) most(term int) float64 {
 	return factor * (s.weights[term]*own + sessionShare*s.groupWeights[term]*(sessionSaturation+1))
 }
 
+func (s *scan) mostForSubject() float64 {
+	if len(s.subjects) == 0 {
+		return 1
+	}
+	return subjectFactor
+}
+
 func cutGroup(list []index.Posting, group index.GroupID) (part, rest []index.Posting) {
-	for len(list) > 0 && list[0] < index.NewPosting(group.Doc(0), 0) {
+	const stride = 16
+	start := index.NewPosting(group.Doc(0), 0)
+	for len(list) > stride && list[stride] < start {
+		list = list[stride:]
+	}
+	for len(list) > 0 && list[0] < start {
 		list = list[1:]
 	}
 	end := 0
@@ -197,7 +206,7 @@ func (s *scan) scoreGroup(group index.GroupID) {
 		shared.Parts.Session = sessionShare * session
 	}
 	// Most groups cannot reach the best so far, even if one item held all their terms.
-	if (ceiling+shared.Parts.Session)*shared.Score*subjectFactor < s.floor {
+	if (ceiling+shared.Parts.Session)*shared.Score*s.mostForSubject() < s.floor {
 		return
 	}
 	for at, part := range s.parts {
