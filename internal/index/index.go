@@ -106,9 +106,10 @@ func Remove(path string) error {
 	return nil
 }
 
+// connect keeps few pages: a reader seldom needs one twice, and fresh memory costs more than reading it again.
 func connect(path string) (*Index, error) {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
-		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(5000)"}
+		RawQuery: "mode=rw&_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=cache_size(12)"}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err

@@ -83,7 +83,7 @@ func encode(blob []byte, list []Posting) []byte {
 // decode adds a blob's postings to list, which stays sorted. Those of dead groups, also sorted, are left out.
 func decode(list []Posting, blob []byte, dead []GroupID) ([]Posting, error) {
 	older := len(list)
-	list = slices.Grow(list, len(blob)/3)
+	list = slices.Grow(list, len(blob)/bytesPerPosting)
 	var doc Doc
 	for len(blob) > 0 {
 		step, size := binary.Uvarint(blob)

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/remora/remora/internal/disk"
@@ -89,26 +88,43 @@ func (ix *Index) Totals() (totals [shelfCount]Totals, err error) {
 	return totals, err
 }
 
-// Postings returns, for each term, the items of a shelf that hold it. An empty term costs nothing.
-func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
-	lists := make([][]Posting, len(terms))
+// bytesPerPosting is the least that one takes, and nearly what one of a common term does.
+const bytesPerPosting = 3
+
+// lookUp selects a term's position, and something of its list, for each segment that holds the term.
+// One statement sees one snapshot, whatever a writer merges meanwhile.
+func lookUp[T any](ix *Index, shelf Shelf, terms []string, column string, targets func(*T) []any) ([]T, error) {
 	var wanted []string
 	for i, term := range terms {
 		if term != "" {
-			wanted = append(wanted, "("+strconv.Itoa(i)+","+strconv.FormatInt(hashTerm(term), 10)+")")
+			wanted = append(wanted, fmt.Sprintf("(%d,%d)", i, hashTerm(term)))
 		}
 	}
 	if len(wanted) == 0 {
-		return lists, nil
+		return nil, nil
 	}
+	return collect(ix.db, targets, `SELECT column1, `+column+` FROM (VALUES `+strings.Join(wanted, ",")+`) CROSS JOIN segment CROSS JOIN posting
+		WHERE shelf = ? AND key = segment.id << ? | column2`, shelf, termBits)
+}
+
+// Frequencies estimates how many items hold each term, without reading their postings.
+func (ix *Index) Frequencies(shelf Shelf, terms []string) ([]int, error) {
+	rows, err := lookUp(ix, shelf, terms, "length(list)", func(r *[2]int) []any { return []any{&r[0], &r[1]} })
+	counts := make([]int, len(terms))
+	for _, r := range rows {
+		counts[r[0]] += r[1] / bytesPerPosting
+	}
+	return counts, err
+}
+
+// Postings returns, for each term, the items of a shelf that hold it. An empty term costs nothing.
+func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
 	type row struct {
 		term int
 		blob []byte
 	}
-	// One statement sees one snapshot, whatever a writer merges meanwhile.
-	rows, err := collect(ix.db, func(r *row) []any { return []any{&r.term, &r.blob} },
-		`SELECT column1, list FROM (VALUES `+strings.Join(wanted, ",")+`) CROSS JOIN segment CROSS JOIN posting
-		 WHERE shelf = ? AND key = segment.id << ? | column2`, shelf, termBits)
+	lists := make([][]Posting, len(terms))
+	rows, err := lookUp(ix, shelf, terms, "list", func(r *row) []any { return []any{&r.term, &r.blob} })
 	if err != nil || len(rows) == 0 {
 		return lists, err
 	}
@@ -118,7 +134,7 @@ func (ix *Index) Postings(shelf Shelf, terms []string) ([][]Posting, error) {
 	}
 	room := make([]int, len(terms))
 	for _, r := range rows {
-		room[r.term] += len(r.blob) / 3
+		room[r.term] += len(r.blob) / bytesPerPosting
 	}
 	slices.SortFunc(rows, func(a, b row) int { return byFirstDoc(a.blob, b.blob) })
 	for _, r := range rows {

@@ -36,7 +36,9 @@ const (
 	kinEvidence     = 0.75
 	nearEvidence    = 0.7
 	speakerEvidence = 0.5
-	pairEvidence    = 0.5
+	// A word too common to have been looked up may well be there.
+	unreadEvidence = 0.3
+	pairEvidence   = 0.5
 )
 
 // Evidence weighs a candidate of the last Search against the prompt.
@@ -52,6 +54,9 @@ func (q *Query) Evidence(c Candidate) Evidence {
 			counted |= 1 << at
 			e.Subject = e.Subject || c.Shelf == index.Notes && c.subject&(1<<at|q.terms[at].kin) != 0 && q.worth(q.terms[at], c.Shelf) > 2*routineEvidence
 			worth, shared := q.unit(c, sentence, i)
+			if q.unread[c.Shelf][at] > 0 {
+				shared = max(shared, unreadEvidence)
+			}
 			whole, e.Weight = whole+worth, e.Weight+worth*shared
 		}
 	}

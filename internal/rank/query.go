@@ -49,7 +49,8 @@ type Query struct {
 	analyzer analyze.Analyzer
 	terms    []term
 	// items is the size of each shelf that was searched.
-	items map[index.Shelf]int
+	items  map[index.Shelf]int
+	unread map[index.Shelf]map[int]int
 	// sentences holds each sentence's terms in order, as indexes into terms.
 	sentences [][]int
 }

@@ -41,11 +41,13 @@ type subject struct {
 // scan scores one shelf. Posting lists are sorted by group, so it goes through all of them
 // together, one group at a time, and holds nothing but the best so far.
 type scan struct {
-	query    *Query
-	shelf    index.Shelf
-	totals   index.Totals
-	limit    int
-	lists    [][]index.Posting
+	query  *Query
+	shelf  index.Shelf
+	totals index.Totals
+	limit  int
+	lists  [][]index.Posting
+	// unread has the frequencies of the terms whose lists were not worth reading.
+	unread   map[int]int
 	subjects []subject
 	cosines  map[index.Doc]float64
 

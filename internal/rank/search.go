@@ -126,13 +126,13 @@ func (q *Query) learn(scans []*scan, items int) {
 	for at := range q.terms {
 		found := 0
 		for _, s := range scans {
-			found += len(s.lists[at])
+			found += len(s.lists[at]) + s.unread[at]
 		}
 		q.terms[at].idf = idf(float64(items)+unseenItems, found)
 	}
-	q.items = map[index.Shelf]int{}
+	q.items, q.unread = map[index.Shelf]int{}, map[index.Shelf]map[int]int{}
 	for _, s := range scans {
-		q.items[s.shelf] = s.totals.Items
+		q.items[s.shelf], q.unread[s.shelf] = s.totals.Items, s.unread
 	}
 }
 
@@ -152,6 +152,11 @@ func newScan(ix *index.Index, q *Query, shelf index.Shelf, totals index.Totals, 
 		// A note has few words, and so is easily missed. A conversation uses them all sooner or later.
 		if shelf == index.Notes || !minor && !t.implied {
 			terms[at], subjects[at] = t.Term, catalog.SubjectLabel(t.Term)
+		}
+	}
+	if totals.Items > manyItems {
+		if err := s.spare(ix, terms); err != nil {
+			return nil, err
 		}
 	}
 	lists, err := ix.Postings(shelf, append(terms, subjects...))
@@ -180,3 +185,24 @@ func newScan(ix *index.Index, q *Query, shelf index.Shelf, totals index.Totals, 
 }
 
 const manyItems = 20_000
+
+// spare blanks the commonest terms, which cost the most and tell the least, once the rarer ones have enough to go on.
+func (s *scan) spare(ix *index.Index, terms []string) error {
+	const fewestTerms, postings, rare = 3, 10_000, 50
+	counts, err := ix.Frequencies(s.shelf, terms)
+	order := make([]int, len(terms))
+	for at := range order {
+		order[at] = at
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return counts[a] - counts[b] })
+	s.unread = map[int]int{}
+	read, sum := 0, 0
+	for _, at := range order {
+		if sum += counts[at]; read >= fewestTerms && sum > postings && counts[at] > s.totals.Items/rare {
+			terms[at], s.unread[at] = "", counts[at]
+		} else if counts[at] > 0 {
+			read++
+		}
+	}
+	return err
+}
