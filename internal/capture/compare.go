@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/remora/remora/internal/analyze"
 )
@@ -19,17 +20,37 @@ const (
 
 // Compare says how newer bears on older, which is a note or a whole turn of a
 // conversation. Replacing any one sentence of older replaces older.
-func Compare(newer Statement, older string) Relation {
-	if analyze.Fingerprint(newer.Text) == analyze.Fingerprint(older) {
-		return Same
+func Compare(newer Statement, older string) Relation { return Comparer(newer)(older) }
+
+// Comparer is Compare for a statement that meets many texts, and reads it only once.
+func Comparer(newer Statement) func(older string) Relation {
+	said, fingerprint := newText(analyze.Clip(newer.Text, longestLine)), analyze.Fingerprint(newer.Text)
+	read := sync.OnceValues(func() (now, gist claim) {
+		now = readClaim(said)
+		if gist = now; len(withoutPreamble(said).raw) < len(said.raw) {
+			gist = readClaim(withoutPreamble(said))
+		}
+		now.changed, gist.changed = now.changed || newer.Revises, false
+		return now, gist
+	})
+	return func(older string) Relation {
+		if fingerprint == analyze.Fingerprint(older) {
+			return Same
+		}
+		now, gist := read()
+		return compare(now, gist, older, newer.Tentative)
 	}
-	said := newText(analyze.Clip(newer.Text, longestLine))
-	now, gist := readClaim(said), readClaim(withoutPreamble(said))
-	now.changed = now.changed || newer.Revises
-	relation := Unrelated
+}
+
+func compare(now, gist claim, older string, tentative bool) Relation {
+	// Short of a change or a denial, a text must have most of a statement's words to bear on it.
+	relation, fewest := Unrelated, 1
+	if !now.changed && !now.has(denied) && !now.isChinese() {
+		fewest = max(1, len(gist.terms)/3)
+	}
 	sentences, _ := ownSentences(older)
 	for _, s := range sentences {
-		if !now.sharesAWord(s.raw) {
+		if now.wordsIn(s.raw) < fewest {
 			continue
 		}
 		t := s.text
@@ -40,10 +61,10 @@ func Compare(newer Statement, older string) Relation {
 		}
 		if t = openingOf(t).rest; !isQuestion(t.firstClause()) {
 			old := readClaim(t)
-			relation = max(relation, relate(now, old, newer.Tentative))
+			relation = max(relation, relate(now, old, tentative))
 			// A preamble might name another subject, so the rest must match exactly.
-			if gist.changed = false; len(gist.terms) < len(now.terms) {
-				relation = max(relation, relate(gist, old, newer.Tentative))
+			if len(gist.terms) < len(now.terms) {
+				relation = max(relation, relate(gist, old, tentative))
 			}
 		}
 	}
@@ -59,10 +80,10 @@ func withoutPreamble(t text) text {
 	return t.from(len(first.raw)).trim()
 }
 
-// sharesAWord is a quick test that spares most sentences of a long turn from being parsed.
-func (c claim) sharesAWord(s string) bool {
+// wordsIn is a quick count that spares most sentences of a long turn from being parsed.
+func (c claim) wordsIn(s string) int {
 	s = strings.ToLower(s)
-	return slices.ContainsFunc(c.terms, func(t term) bool { return strings.Contains(s, t.key[:min(len(t.key), 3)]) })
+	return len(where(c.terms, func(t term) bool { return strings.Contains(s, t.key[:min(len(t.key), 3)]) }))
 }
 
 func relate(now, old claim, tentative bool) Relation {

@@ -70,16 +70,17 @@ func (p *Project) worthKeeping(s capture.Statement, prompt history.Turn) (bool, 
 		return true, nil
 	}
 	related, err := p.related(s.Text, index.Notes, index.Turns)
+	bearingOn := capture.Comparer(s)
 	return slices.ContainsFunc(related, func(r catalog.Record) bool {
 		if r.Note != nil {
-			return capture.Compare(s, r.Text) != capture.Unrelated
+			return bearingOn(r.Text) != capture.Unrelated
 		}
 		if !r.Lead || r.ID == prompt.Key || r.Turn.Host == "" || r.Turn.Time.After(prompt.Time) {
 			return false
 		}
 		// The very same words in the same session are a prompt sent again, not a lesson repeated.
 		resent := r.Turn.Session == prompt.Session && r.Text == prompt.Text
-		return !resent && capture.Compare(s, r.Text) != capture.Unrelated
+		return !resent && bearingOn(r.Text) != capture.Unrelated
 	}), err
 }
 
@@ -127,8 +128,9 @@ func (p *Project) keepDraft(draft note.Note, s capture.Statement, prompt history
 	if err != nil {
 		return nil, err
 	}
+	bearingOn := capture.Comparer(s)
 	for _, other := range related {
-		switch relation := capture.Compare(s, other.Text); {
+		switch relation := bearingOn(other.Text); {
 		case relation == capture.Same && twin == nil:
 			twin = other.Note
 		case relation != capture.Replaces || other.Folder != p.NotesDir() || prompt.Role == history.Assistant:

@@ -112,7 +112,7 @@ func (p *Project) against(section catalog.Record, claims []claim) (string, error
 	}
 	for _, c := range claims {
 		newer := c.from.Time > section.Time || c.from.Time == section.Time && (c.from.Note != nil || c.from.Path == section.Path && c.from.Doc > section.Doc)
-		if newer && capture.Compare(c.Statement, section.Section.Body) == capture.Replaces {
+		if newer && c.bearingOn(section.Section.Body) == capture.Replaces {
 			return "overtaken by " + c.from.ID, nil
 		}
 	}

@@ -37,7 +37,7 @@ func (p *Project) addProfile(r *Recollection, to audience) error {
 	p.addNotes(r, to, notes, lastingHeading, "in the profile", factsChars)
 	var claims []claim
 	for _, n := range p.catalog.LoadAll(notes) {
-		claims = append(claims, claim{capture.Statement{Text: n.Text, Revises: len(n.Note.Supersedes) > 0}, n})
+		claims = append(claims, claimOf(n))
 	}
 	for _, part := range []struct {
 		label, heading string
@@ -72,7 +72,7 @@ func sectionClaims(r catalog.Record) []claim {
 	if !r.Section.Lasting || !r.Section.Document.Daily || strings.Contains(r.Section.Body, "\n") {
 		return nil
 	}
-	return []claim{{capture.Statement{Text: r.Section.Body}, r}}
+	return []claim{{capture.Comparer(capture.Statement{Text: r.Section.Body}), r}}
 }
 
 func newestFirst(items []index.Item) {

@@ -225,35 +225,3 @@ func (r *recaller) informs(text string, turn catalog.Record) bool {
 	news := r.query.News(text)
 	return news == rank.Informative || news == rank.OneWord && turn.Lead && len(capture.Find(turn.Text, capture.Options{Auto: true})) > 0
 }
-
-// claim is something that a matching note or prompt states.
-type claim struct {
-	capture.Statement
-	from catalog.Record
-}
-
-func claimsOf(matches []match) (claims []claim) {
-	const most = 5
-	for _, m := range matches {
-		switch r := m.Record; {
-		case len(claims) >= most:
-		case r.Note != nil:
-			claims = append(claims, claim{capture.Statement{Text: r.Text, Revises: len(r.Note.Supersedes) > 0}, r})
-		case r.Section != nil:
-			claims = append(claims, sectionClaims(r)...)
-		case r.Lead && r.Turn.Host != "":
-			for _, statement := range capture.Find(r.Text, capture.Options{Auto: true}) {
-				claims = append(claims, claim{statement, r})
-			}
-		}
-	}
-	return claims
-}
-
-// overtakes reports whether the claim gives a newer value for something that the excerpts state.
-func (c claim) overtakes(excerpts []catalog.Record) bool {
-	return slices.ContainsFunc(excerpts, func(turn catalog.Record) bool {
-		newer := c.from.Time > turn.Time || c.from.Time == turn.Time && (c.from.Note != nil || c.from.Doc > turn.Doc)
-		return newer && capture.Compare(c.Statement, turn.Text) == capture.Replaces
-	})
-}
