@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/remora/remora/bench/internal/rig"
 	"github.com/remora/remora/internal/llm/llmtest"
 )
@@ -27,11 +29,17 @@ func (b *bench) timeProxy(question func(int) string) {
 	const crowd = 200
 	var gathered sync.WaitGroup
 	gathered.Add(crowd)
-	cancelled := make(chan struct{})
+	begun, cancelled := make(chan struct{}), make(chan struct{})
+	var answer string
+	for i := range 200 {
+		answer += fmt.Sprint("word", i, " ")
+	}
 	upstream := llmtest.Start(func(request llmtest.Request) llmtest.Reply {
 		model := request.Get("model").Str
-		return llmtest.Reply{Text: strings.Repeat("word ", 200), Before: func(event int) bool {
+		return llmtest.Reply{Text: answer, Before: func(event int) bool {
 			switch {
+			case event == 1 && model == "quick":
+				<-begun // as with a real model, the reply does not end as it starts
 			case event == 1 && model == "crowd":
 				gathered.Done()
 				gathered.Wait() // so that all are open at once
@@ -43,6 +51,7 @@ func (b *bench) timeProxy(question func(int) string) {
 		}}
 	})
 	defer upstream.Close()
+	b.Run("index") // what the hooks have queued
 	proxy := b.Listen("proxy", "--listen", "0", "--upstream", upstream.URL)
 	defer proxy.Stop()
 
@@ -53,6 +62,7 @@ func (b *bench) timeProxy(question func(int) string) {
 		defer response.Body.Close()
 		rig.Must(response.Body.Read(make([]byte, 1)))
 		took := time.Since(start)
+		begun <- struct{}{}
 		rig.Must(io.Copy(io.Discard, response.Body))
 		return took
 	}
@@ -69,7 +79,11 @@ func (b *bench) timeProxy(question func(int) string) {
 		group.Go(func() {
 			response := stream(proxy.URL, "crowd", fmt.Sprint(question(i), " ", i))
 			defer response.Body.Close()
-			if text, err := io.ReadAll(response.Body); err == nil && bytes.Count(text, []byte("word")) == 200 && bytes.Contains(text, []byte("message_stop")) {
+			events, heard := string(rig.Must(io.ReadAll(response.Body))), ""
+			for line := range strings.Lines(events) {
+				heard += gjson.Get(strings.TrimPrefix(line, "data: "), "delta.text").Str
+			}
+			if heard == answer && strings.Contains(events, "message_stop") {
 				intact.Add(1)
 			}
 		})

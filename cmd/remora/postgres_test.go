@@ -80,11 +80,6 @@ func (s shared) machine() *user {
 	return u
 }
 
-func (u *user) add(args ...string) (id string) {
-	u.Helper()
-	return u.json("id", append([]string{"add"}, args...)...).Str
-}
-
 // jot writes a note by hand, which nothing uploads until the next sync.
 func (u *user) jot(id, text string) {
 	u.write(".remora/projects/shop/notes/"+id+".md", "---\nid: "+id+"\ncreated: 2026-03-02T10:00:00Z\n---\n"+text+"\n")

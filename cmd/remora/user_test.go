@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -15,18 +16,18 @@ import (
 // user runs the program, which TestMain has put on PATH, in a scratch home with next to no environment.
 type user struct {
 	*testing.T
-	home string
-	env  []string
+	home, dir string
+	env       []string
 }
 
 func newUser(t *testing.T, env ...string) *user {
 	home := disk.RealPath(t.TempDir())
-	return &user{t, home, append(env, "HOME="+home, "USERPROFILE="+home, "TZ=UTC", "GORACE=atexit_sleep_ms=0")}
+	return &user{t, home, home, append(env, "HOME="+home, "USERPROFILE="+home, "TZ=UTC", "GORACE=atexit_sleep_ms=0")}
 }
 
 func (u *user) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("remora", args...)
-	cmd.Dir, cmd.Env = u.home, u.env
+	cmd.Dir, cmd.Env = u.dir, u.env
 	return cmd
 }
 
@@ -78,6 +79,9 @@ func (u *user) write(name, text string) { u.check(disk.Write(u.path(name), []byt
 func (u *user) json(path string, args ...string) gjson.Result {
 	u.Helper()
 	output, err := u.command(append(args, "--json")...).Output()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		u.Fatalf("%q: %v: %s%s", args, err, output, exit.Stderr)
+	}
 	u.check(err)
 	return gjson.GetBytes(output, path)
 }
@@ -85,4 +89,9 @@ func (u *user) json(path string, args ...string) gjson.Result {
 func (u *user) count(path string, args ...string) int {
 	u.Helper()
 	return len(u.json(path, args...).Array())
+}
+
+func (u *user) add(args ...string) (id string) {
+	u.Helper()
+	return u.json("id", append([]string{"add"}, args...)...).Str
 }

@@ -48,7 +48,8 @@ var ErrUnusable = errors.New("the index must be rebuilt")
 // Index is an open index. Any number of processes may read while one writes; writers exclude each
 // other with a lock of their own. It is not safe for concurrent use.
 type Index struct {
-	db *sql.DB
+	path string
+	db   *sql.DB
 	// analyzer outlives a transaction for the sake of its cache.
 	analyzer analyze.Analyzer
 }
@@ -67,7 +68,7 @@ func Open(path string) (*Index, error) {
 		err = ErrUnusable
 	}
 	if err != nil {
-		return nil, errors.Join(err, ix.Close())
+		return nil, errors.Join(ix.explain(err), ix.Close())
 	}
 	return ix, nil
 }
@@ -115,7 +116,7 @@ func connect(path string) (*Index, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	return &Index{db: db}, nil
+	return &Index{path: path, db: db}, nil
 }
 
 // Close releases the index.
@@ -144,6 +145,19 @@ func Unusable(err error) bool {
 		}
 	}
 	return errors.Is(err, ErrUnusable)
+}
+
+// explain names the file, and the next step where SQLite's words do not tell it.
+func (ix *Index) explain(err error) error {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch failure.Code() & 0xff {
+		case sqlite3.SQLITE_READONLY:
+			return fmt.Errorf("%s: %w; make the store writable", ix.path, err)
+		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+			return fmt.Errorf("%s: %w; check that its disk has room", ix.path, err)
+		}
+	}
+	return err
 }
 
 // querier is a database or a transaction.

@@ -49,7 +49,8 @@ type Tx struct {
 }
 
 // Update runs change in one transaction.
-func (ix *Index) Update(change func(*Tx) error) error {
+func (ix *Index) Update(change func(*Tx) error) (err error) {
+	defer func() { err = ix.explain(err) }()
 	// Only a writer gains by these, and a hook would pay for them.
 	if _, err := ix.db.Exec("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000"); err != nil {
 		return err

@@ -68,7 +68,7 @@ type importEntry struct {
 	file *importFile
 }
 
-const batchBytes = 8 << 20
+const batchBytes = 4 << 20
 
 // Run imports files and folders. A file that fails does not stop the others.
 func (im Import) Run(ctx context.Context, paths []string) (Imported, error) {

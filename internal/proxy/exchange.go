@@ -53,9 +53,9 @@ func (x *exchange) pin(p prompt, injection state.Injection) error {
 	first, taken := x.state.Injection(x.key(p.key, p.reply))
 	switch {
 	case !taken:
-		return x.state.PutInjection(x.key(p.key, p.reply), injection)
+		return x.state.PinInjection(x.key(p.key, p.reply), injection)
 	case x.caller.Session != "" && first.Session != x.caller.Session:
-		return x.state.PutInjection(x.key(p.key, p.reply, x.caller.Session), injection)
+		return x.state.PinInjection(x.key(p.key, p.reply, x.caller.Session), injection)
 	}
 	return nil
 }

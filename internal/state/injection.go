@@ -34,10 +34,16 @@ func (d Dir) Injection(key string) (Injection, bool) {
 	return get[Injection](path)
 }
 
-// PutInjection stores one under key. Text is stored durably, since it cannot be worked out again.
+// PutInjection stores one under key. It outlasts the process but does not wait
+// for the disk: a power cut takes with it the client that is waiting for a reply.
 func (d Dir) PutInjection(key string, injection Injection) error {
+	return put(d.keyed("injections", key), injection)
+}
+
+// PinInjection is PutInjection for one that a reply rests on. Its text is stored durably.
+func (d Dir) PinInjection(key string, injection Injection) error {
 	if injection.Text == "" {
-		return put(d.keyed("injections", key), injection)
+		return d.PutInjection(key, injection)
 	}
 	return disk.Write(d.keyed("injections", key), lines(injection))
 }
