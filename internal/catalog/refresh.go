@@ -112,8 +112,12 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 
 func (c *Catalog) catchUp(ctx context.Context, source Source, effort Effort) error {
 	if effort.Hurry {
+		wait := hurriedWait
+		if shelves[source.Shelf].appended {
+			wait = time.Millisecond // whoever has the lock is indexing these turns, and none is needed at once
+		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, hurriedWait)
+		ctx, cancel = context.WithTimeout(ctx, wait)
 		defer cancel()
 	}
 	for {

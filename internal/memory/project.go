@@ -164,8 +164,12 @@ func (p *Project) read(ctx context.Context, work func() error) error {
 
 // write is read with every other writer shut out. What work writes is indexed before the lock is let go.
 func (p *Project) write(ctx context.Context, work func() error) error {
+	return p.writeWith(ctx, p.effort(), work)
+}
+
+func (p *Project) writeWith(ctx context.Context, effort catalog.Effort, work func() error) error {
 	// Catching up first keeps a long rebuild outside the lock.
-	if err := p.read(ctx, func() error { return nil }); err != nil {
+	if err := p.catalog.Use(ctx, effort, func() error { return nil }); err != nil {
 		return err
 	}
 	unlock, err := p.store.lock(ctx)
@@ -176,10 +180,10 @@ func (p *Project) write(ctx context.Context, work func() error) error {
 	if err := p.store.marks.Load(); err != nil {
 		return err
 	}
-	if err := p.read(ctx, work); err != nil {
+	if err := p.catalog.Use(ctx, effort, work); err != nil {
 		return err
 	}
-	return p.read(ctx, func() error { return nil })
+	return p.catalog.Use(ctx, effort, func() error { return nil })
 }
 
 func (p *Project) effort() catalog.Effort {

@@ -11,7 +11,9 @@ import (
 // keep appends to history those of turns that it neither has nor has had erased, and returns them.
 // They must be storable.
 func (p *Project) keep(ctx context.Context, turns []history.Turn) (fresh []history.Turn, err error) {
-	err = p.write(ctx, func() error {
+	effort := p.effort()
+	effort.Skim = true // a turn does not depend on what each note says
+	err = p.writeWith(ctx, effort, func() error {
 		turns, err := p.reconcile(turns)
 		if err != nil {
 			return err
