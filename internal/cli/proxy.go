@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -44,6 +45,10 @@ func (a *app) proxyCommand() *cobra.Command {
 			if a.err.width > 0 { // a log file should not get the token
 				a.err.linef("Remembering for %s. Point a program here with one of:\n  ANTHROPIC_BASE_URL=%s\n  OPENAI_BASE_URL=%[2]s/v1", project.Name, url)
 			}
+
+			// So small a heap would otherwise be collected during nearly every request.
+			debug.SetGCPercent(400)
+			debug.SetMemoryLimit(128 << 20)
 
 			// Tending outlasts the requests that are under way when the server is told to stop.
 			serving, done := context.WithCancel(context.WithoutCancel(ctx))

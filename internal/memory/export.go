@@ -27,7 +27,10 @@ func (p *Project) Export() ([]note.Exported, error) {
 			exported = append(exported, note.Exported{Project: n.Project, Note: n.Note})
 		}
 	}
-	slices.SortStableFunc(exported, func(a, b note.Exported) int { return cmp.Compare(a.Project, b.Project) })
+	// The same notes give the same export, whenever their files were last touched.
+	slices.SortFunc(exported, func(a, b note.Exported) int {
+		return cmp.Or(cmp.Compare(a.Project, b.Project), b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID))
+	})
 	return exported, nil
 }
 
