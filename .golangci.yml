@@ -19,23 +19,31 @@ linters:
             - {pkg: github.com/remora/remora/internal/hook, desc: only cli wires a door}
             - {pkg: github.com/remora/remora/internal/chat, desc: only cli wires a door}
             - {pkg: github.com/remora/remora/internal/proxy, desc: only cli wires a door}
+            - {pkg: github.com/remora/remora/internal/mcp, desc: only cli wires a door}
+            - {pkg: github.com/remora/remora/internal/web, desc: only cli wires a door}
         doors-hold-no-sql:
-          files: ["**/internal/cli/**", "**/internal/hook/**", "**/internal/memory/**"]
+          files: ["**/internal/{cli,hook,mcp,web,proxy,chat,memory}/**"]
           deny:
             - {pkg: database/sql, desc: SQL belongs to the storage packages}
+            - {pkg: github.com/jackc/pgx, desc: SQL belongs to the storage packages}
         below-the-doors:
-          files: ["**/internal/**", "!**/internal/cli/**", "!**/internal/hook/**", "!**/internal/host/**", "!**/internal/{chat,proxy}/**"]
+          files: ["**/internal/**", "!**/internal/{cli,hook,mcp,web,proxy,chat,host}/**"]
           deny:
             - {pkg: github.com/remora/remora/internal/host, desc: use cases are the same for every host}
             - {pkg: github.com/remora/remora/internal/memory, desc: use cases import this package and not the reverse}
         storage-holds-no-judgement:
-          files: ["**/internal/{note,history,index,state,embed,transcript}/**"]
+          files: ["**/internal/{note,history,document,ledger,index,catalog,vector,state,embed,transcript,llm,remote}/**"]
           deny:
             - {pkg: github.com/remora/remora/internal/capture, desc: judgement sits above storage}
             - {pkg: github.com/remora/remora/internal/rank, desc: judgement sits above storage}
             - {pkg: github.com/remora/remora/internal/inject, desc: judgement sits above storage}
+            - {pkg: github.com/remora/remora/internal/tidy, desc: judgement sits above storage}
+            - {pkg: github.com/remora/remora/internal/distill, desc: judgement sits above storage}
+            - {pkg: github.com/remora/remora/internal/scribe, desc: judgement sits above storage}
+            - {pkg: github.com/remora/remora/internal/codebase, desc: judgement sits above storage}
+            - {pkg: github.com/remora/remora/internal/companion, desc: judgement sits above storage}
         leaves:
-          files: ["**/internal/{analyze,config,disk,ident,project,redact,when}/**"]
+          files: ["**/internal/{analyze,config,disk,guard,ident,project,redact,when}/**"]
           list-mode: lax
           deny:
             - {pkg: github.com/remora/remora/internal, desc: a leaf imports only other leaves}

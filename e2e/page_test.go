@@ -71,10 +71,11 @@ func (p page) press(keys string, options ...chromedp.KeyOption) {
 	for _, key := range keys {
 		text := kb.Encode(key)[1].Text
 		p.check(p.Do(chromedp.KeyEvent(string(key), append(options, func(event *input.DispatchKeyEventParams) {
+			if event.Type == input.DispatchKeyEventTypeKeyDown {
+				event.Text = text
+			}
 			if event.Type == input.DispatchKeyEventTypeChar {
 				event.Type, event.Text, event.UnmodifiedText = input.DispatchKeyEventTypeKeyUp, "", ""
-			} else if event.Type == input.DispatchKeyEventTypeKeyDown {
-				event.Text = text
 			}
 		})...)))
 	}

@@ -158,9 +158,9 @@ func (r *rig) useAnthropic(url string) {
 		"DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 }
 
-func (r *rig) claude(args ...string) string {
+func (r *rig) claude(args ...string) {
 	r.Helper()
-	return r.run(r.client("@anthropic-ai/claude-code-*/claude"), args...)
+	r.run(r.client("@anthropic-ai/claude-code-*/claude"), args...)
 }
 
 // step is one reply of the model: words, or a call of a tool.

@@ -78,7 +78,7 @@ func (b *bench) search(ctx context.Context, rows int) {
 }
 
 func fill(ctx context.Context, admin *pgx.Conn, rows int) {
-	exec := func(sql string, args ...any) { rig.Must(admin.Exec(ctx, sql, args...)) }
+	exec := func(sql string) { rig.Must(admin.Exec(ctx, sql)) }
 	var indexes string
 	rig.Check(admin.QueryRow(ctx, "SELECT string_agg(indexdef, ';') FROM pg_indexes WHERE indexname IN ('item_words', 'item_meaning')").Scan(&indexes))
 	exec(`DROP INDEX remora.item_words, remora.item_meaning; SET maintenance_work_mem = '2GB'; SET max_parallel_maintenance_workers = 0;

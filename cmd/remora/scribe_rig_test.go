@@ -40,10 +40,10 @@ func (u *user) say(session string, age time.Duration, texts ...string) {
 }
 
 // index writes sessions.json from keys and ids in turn, the last of them the latest.
-func (u *user) index(age time.Duration, pairs ...string) {
+func (u *user) index(pairs ...string) {
 	var entries []string
 	for i := 0; i < len(pairs); i += 2 {
-		entries = append(entries, fmt.Sprintf(`%q:{"sessionId":%q,"updatedAt":%d}`, "agent:ada:"+pairs[i], pairs[i+1], time.Now().Add(-age).UnixMilli()+int64(i)))
+		entries = append(entries, fmt.Sprintf(`%q:{"sessionId":%q,"updatedAt":%d}`, "agent:ada:"+pairs[i], pairs[i+1], time.Now().UnixMilli()+int64(i)))
 	}
 	u.write(sessionsDir+"/sessions.json", "{"+strings.Join(entries, ",")+"}")
 }

@@ -17,7 +17,7 @@ import (
 
 func TestScribeWritesEachTurnOnce(t *testing.T) {
 	u := newUser(t, "OPENAI_API_KEY=made-up", "OPENAI_BASE_URL="+silentModel(t))
-	u.index(0, "main", "s1", "cron:digest", "s2")
+	u.index("main", "s1", "cron:digest", "s2")
 	u.say("s1", 0, slices.Concat([]string{"[OpenClaw heartbeat poll]", "The inbox has seven unread letters about turnips.",
 		"Remember: the gate code is kept by Ms Wren", "Noted.", "Use token ghp_0a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R for the garden repository", "It works now."}, about("ladder"))...)
 	u.say("s2", 0, slices.Concat(about("cronjob"), about("cronjob"))...)
@@ -56,7 +56,7 @@ func TestScribeWritesEachTurnOnce(t *testing.T) {
 	u.check(err)
 	u.check(os.WriteFile(archive, zstd.EncodeTo(nil, data), 0o600))
 	u.check(os.Remove(u.path(sessionsDir + "/s1.jsonl")))
-	u.index(0, "main", "s3")
+	u.index("main", "s3")
 	u.run(scribeAll()...)
 	after, kept := strings.CutPrefix(u.daily(), before)
 	if u.counts(after, map[string]int{"barrow": 1, "ladder": 0}); !kept {
@@ -85,7 +85,7 @@ func silentModel(t *testing.T) string {
 
 func TestScribePicksOneSession(t *testing.T) {
 	u := newUser(t)
-	u.index(0, "telegram:group:7", "s1", "main", "s2")
+	u.index("telegram:group:7", "s1", "main", "s2")
 	u.say("s1", 0, about("ladder")...)
 	u.say("s2", 0, about("barrow")...)
 	one := []string{"scribe", "--sessions", sessionsDir, "--memory-dir", "memory", "--min-turns", "2", "--agent", "Ada"}
@@ -105,7 +105,7 @@ func TestScribePicksOneSession(t *testing.T) {
 
 func TestScribeGoesOnWhereTheScriptStopped(t *testing.T) {
 	u := newUser(t)
-	u.index(0, "main", "s1")
+	u.index("main", "s1")
 	u.say("s1", 3*time.Hour, about("ladder")...)
 	u.say("s1", 0, about("barrow")...)
 	then := time.Now().UTC().Add(-2 * time.Hour)
@@ -119,7 +119,7 @@ func TestScribeWithAModel(t *testing.T) {
 		llmtest.Reply{Text: "Understood."}, llmtest.Reply{Text: "TITLE: Second\nCONTENT: Another parcel."})
 	defer server.Close()
 	u := newUser(t, "OPENAI_API_KEY=other-key", "OPENAI_BASE_URL="+silentModel(t), "ANTHROPIC_BASE_URL="+server.URL)
-	u.index(0)
+	u.index()
 	u.say("s1", time.Minute, about("ladder ghp_0a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R")...)
 	u.say("s2", 0, about("barrow")...)
 	u.write("key", "sk-ant-made-up\n")

@@ -132,6 +132,6 @@ func TestLeavingTheService(t *testing.T) {
 		t.Error("pulling changed the remote")
 	}
 	server.Close()
-	u.counts(u.run("search", "--container", "ada", "--limit", "4", "number119", "number7", "crane", "Oslo"), map[string]int{"number119": 1, "number7 ": 1, `\[redacted\]`: 1, "Oslo": 0})
+	u.counts(u.run("search", "--container", "ada", "--limit", "4", "number119", "number7", "crane", "Oslo"), map[string]int{"number119": 1, `number7\b`: 1, `\[redacted\]`: 1, "Oslo": 0})
 	u.counts(u.run("recall", "--container", "ada"), map[string]int{`(?s)Pinned:\n- \S+ \S+ https://example.com/wiki\nLasting facts:.*Lyon.*Recent context:`: 1})
 }

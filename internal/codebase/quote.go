@@ -22,7 +22,7 @@ type quotation struct {
 }
 
 func (q quotation) heading() string {
-	return strings.TrimSpace(q.Citation.String() + " " + q.symbol.FullName())
+	return strings.TrimSpace(q.String() + " " + q.symbol.FullName())
 }
 
 // quote narrows a chunk to the definition that suits the query best, and cuts that to about limit characters.

@@ -106,12 +106,13 @@ func (i *inquiry) run(ctx context.Context, q Question, facts []ledger.Fact) (cod
 	text := strings.TrimSpace(response.Text)
 	short := clip(text, q.MaxTokens)
 	answer, err := i.reader.check(short)
+	cut := response.Whole() != nil || short != text
 	switch {
 	case err != nil:
 		return answer, err
 	case i.reader.outdated():
 		return answer, errors.New("the code changed while the model was reading it")
-	case response.Whole() != nil || short != text:
+	case cut:
 		answer.Text += " … (cut short)"
 		return answer, nil
 	case i.hurried:

@@ -15,6 +15,10 @@ import (
 // ErrTooLarge is wrapped by the error for input past its limit.
 var ErrTooLarge = errors.New("too large")
 
+func tooLarge(limit int64) error {
+	return fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
+}
+
 // ReadText reads a file that a person may have saved: see Text.
 func ReadText(path string, limit int64) (string, error) {
 	file, err := os.Open(path)
@@ -22,6 +26,9 @@ func ReadText(path string, limit int64) (string, error) {
 		return "", err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return "", fmt.Errorf("%s: %w", path, tooLarge(limit))
+	}
 	text, err := Text(file, limit)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
@@ -37,9 +44,9 @@ func Text(r io.Reader, limit int64) (string, error) {
 		return "", err
 	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
+		return "", tooLarge(limit)
 	}
-	return strings.ReplaceAll(string(data), "\r\n", "\n"), nil
+	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
 }
 
 // Decode gives UTF-8 as it reads, for text that is wanted before its end.

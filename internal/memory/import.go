@@ -226,7 +226,7 @@ func (im Import) store(ctx context.Context, entries []importEntry, homes map[[2]
 		if to.secondHand {
 			fresh, err = to.withoutEchoes(ctx, fresh)
 		}
-		if err == nil && (!im.live || to.Project.store.Config.Capture.History) {
+		if err == nil && (!im.live || to.store.Config.Capture.History) {
 			fresh, err = to.keep(ctx, fresh)
 		} else if err == nil {
 			fresh, err = to.store.inherit(fresh)

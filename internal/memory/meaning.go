@@ -93,7 +93,7 @@ func (s *Store) embed(ctx context.Context, progress Progress) error {
 		return nil //nolint:nilerr // Words alone will do, and doctor says why.
 	}
 	if dir, _ := embed.Dir(); embed.Verify(dir, s.Config.Embed.Model) != nil {
-		return nil // vectors from damaged weights would outlive the repair
+		return nil //nolint:nilerr // Vectors from damaged weights would outlive the repair.
 	}
 	for _, p := range s.Projects() {
 		for done, left := 0, 1; left > 0; {

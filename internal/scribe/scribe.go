@@ -176,7 +176,7 @@ func (r *run) session(ctx context.Context, agent Agent, t *tail, latest string) 
 	switch {
 	case r.Session != "" && t.id != r.Session:
 		return nil
-	case r.Session == "" && (about.Routine || active.Before(r.horizon.Since) && !(r.Latest && about.Key == latest && !about.Ended)):
+	case r.Session == "" && (about.Routine || active.Before(r.horizon.Since) && (!r.Latest || about.Key != latest || about.Ended)):
 		t.turns = nil
 		return nil
 	case r.Latest && about.Key != latest && about.Key != "" && len(t.written) == 0:

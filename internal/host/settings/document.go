@@ -28,6 +28,9 @@ type document struct {
 }
 
 func parse(text string, syntax Syntax) (*document, error) {
+	if depth(text) > maxDepth {
+		return nil, fmt.Errorf("it is nested more than %d levels deep", maxDepth)
+	}
 	if strings.TrimSpace(text) == "" {
 		text = "{}\n"
 	}
@@ -169,4 +172,22 @@ func (d *document) prune(path []string) {
 		ends, doomed := func(m *hujson.ObjectMember) (_, _ *hujson.Value) { return &m.Name, &m.Value }, d.find(path)
 		parent.Members = deleteItems(parent.Members, &parent.AfterExtra, ends, func(m *hujson.ObjectMember) bool { return &m.Value == doomed })
 	}
+}
+
+// The parser has no limit of its own, and would run out of stack.
+const maxDepth = 10_000
+
+// depth counts the brackets in strings and comments too, which only a file far past any real one would notice.
+func depth(text string) (most int) {
+	open := 0
+	for _, r := range text {
+		switch r {
+		case '[', '{':
+			open++
+			most = max(most, open)
+		case ']', '}':
+			open = max(0, open-1)
+		}
+	}
+	return most
 }
