@@ -73,6 +73,10 @@ func (a *app) adoptHosts(ctx context.Context, project *memory.Project, result *i
 	found := slices.DeleteFunc(hosts(), func(h host.Host) bool { return !installed(h, m.Env) })
 	result.Hosts, err = a.attach(found)
 	errs := []error{err}
+	if m.self != "" {
+		errs = append(errs, m.settle())
+		a.done("Installed as %s; put its folder on your PATH", m.Remora[0])
+	}
 	if a.showAttached(result.Hosts); len(found) == 0 {
 		a.err.warn("no agent was found; once you have one, run `remora init` again, or `remora install claude` now")
 	}

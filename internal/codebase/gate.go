@@ -25,9 +25,9 @@ func (q *query) answeredBy(files []*candidate) bool {
 }
 
 // coverage is the share of the question's weight that a file holds. Questions use plain words that code
-// never does, but a proper name that is nowhere in the code tells that they are about something else.
+// never does, or another language altogether, but a proper name that is nowhere in the code tells that they are about something else.
 func (q *query) coverage(file *candidate) float64 {
-	const properName = 3
+	const properName, otherLanguage = 3, 0.1
 	var all, held float64
 	for i, t := range q.terms {
 		weight := math.Sqrt(t.weight)
@@ -35,6 +35,8 @@ func (q *query) coverage(file *candidate) float64 {
 			held += weight
 		} else if q.missingName(t) != "" {
 			weight *= properName
+		} else if len(t.postings) == 0 && strings.ContainsFunc(t.text, analyze.Unspaced) {
+			weight *= otherLanguage
 		}
 		all += weight
 	}

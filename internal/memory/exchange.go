@@ -96,12 +96,13 @@ func (p *Project) retired(x exchange) (retired, noted bool) {
 const (
 	arrow = " → "
 	colon = ": "
+	// shortestAnswer is in characters. "Done." adds nothing to its prompt.
+	shortestAnswer = 12
 )
 
 // excerpts returns the exchange's turns with their texts cut, so that rendered they
 // have at most limit characters. Most of those go to the answer.
 func (x exchange) excerpts(limit int, relevance func(string) float64) []catalog.Record {
-	const shortestAnswer = 12 // "Done." adds nothing to its prompt
 	chars, turns := utf8.RuneCountInString, x.turns()
 	if len(turns) == 2 && chars(said(turns[1])) < min(shortestAnswer, chars(turns[0].Text)/2) {
 		turns = turns[:1]

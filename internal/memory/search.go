@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/remora/remora/internal/catalog"
 	"github.com/remora/remora/internal/index"
@@ -185,6 +186,9 @@ func (p *Project) search(s Search, forgiving bool, corrected *string) ([]Hit, er
 	matches, _, err := p.load(q, candidates[:min(len(candidates), s.Limit+spare)])
 	var hits []Hit
 	for _, m := range matches {
+		if !m.Direct() && utf8.RuneCountInString(said(m.Record)) < shortestAnswer {
+			continue
+		}
 		if hit := p.scored(q, m); s.Since.IsZero() || !hit.Time.Before(s.Since) {
 			if s.Explain {
 				hit.Explain = &Explanation{Score: m.Parts, Evidence: q.Evidence(m.Candidate)}

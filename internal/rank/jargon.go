@@ -14,7 +14,7 @@ deploy ship releas rollout product prod 部署 上线 发布 发版
 rollback 回滚 回退
 stage preprod 预发
 build compil bundl 构建 编译 打包
-depend librari packag 依赖 三方
+depend librari packag pip uv poetri npm pnpm yarn 依赖 三方
 databas db 据库
 migrat 迁移
 index 索引
