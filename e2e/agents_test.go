@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,15 +11,9 @@ import (
 
 // These need @openai/codex, @google/gemini-cli and openclaw among the clients.
 
-func TestCodexSharesMemory(t *testing.T)  { shareMemory(t, "codex", (*rig).codex) }
-func TestGeminiSharesMemory(t *testing.T) { shareMemory(t, "gemini", (*rig).gemini) }
-
-func TestOpenClawSharesMemory(t *testing.T) {
-	if os.Getenv("REMORA_TEST_OPENCLAW") == "" {
-		t.Skip("set REMORA_TEST_OPENCLAW=1 to run OpenClaw, whose turns are slow")
-	}
-	shareMemory(t, "openclaw", (*rig).openclaw)
-}
+func TestCodexSharesMemory(t *testing.T)    { shareMemory(t, "codex", (*rig).codex) }
+func TestGeminiSharesMemory(t *testing.T)   { shareMemory(t, "gemini", (*rig).gemini) }
+func TestOpenClawSharesMemory(t *testing.T) { shareMemory(t, "openclaw", (*rig).openclaw) }
 
 // shareMemory tells a fact to Claude Code and one to another agent, and expects each to reach the other's model.
 func shareMemory(t *testing.T, name string, setUp func(*rig, string) agent) {

@@ -13,9 +13,6 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
       - run: apt-get update -qq && apt-get install -qq bzip2 && git config --global --add safe.directory '*'
       - uses: mamba-org/setup-micromamba@v2
         with:

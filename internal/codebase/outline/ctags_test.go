@@ -118,10 +118,7 @@ func TestFindsWhatCtagsFinds(t *testing.T) {
 }
 
 func TestAgreesWithCtagsOnRealCode(t *testing.T) {
-	if *corpus == "" {
-		t.Skip("give -corpus a folder")
-	}
-	byLanguage := compare(t, *corpus, t.Logf)
+	byLanguage := compare(t, cmp.Or(*corpus, filepath.Join("..", "..", "memory")), t.Logf)
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		a := byLanguage[language]
 		t.Logf("%-10s found %.1f%% of Ctags' %d; Ctags confirms %.1f%% of %d", language,
