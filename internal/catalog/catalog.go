@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime/debug"
 	"sync"
 
 	"github.com/remora/remora/internal/document"
@@ -121,8 +122,11 @@ func (c *Catalog) replace(ctx context.Context) error {
 func (c *Catalog) OpenSoon() {
 	if c.opening.Wait(); c.ix == nil {
 		c.opening.Go(func() {
+			// After an error or a panic, open tries again where the caller can deal with it.
+			debug.SetPanicOnFault(true)
+			defer func() { _ = recover() }()
 			c.opened, _ = os.Stat(c.Path)
-			c.ix, _ = index.Open(c.Path) // open tries again, and has the error
+			c.ix, _ = index.Open(c.Path)
 		})
 	}
 }
