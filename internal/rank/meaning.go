@@ -17,8 +17,8 @@ const (
 	nearest = 100
 	// Below this cosine two texts have nothing to do with each other.
 	unrelatedCosine = 0.2
-	meaningScale    = 3
-	meaningSession  = 0.3
+	meaningScale    = 4
+	meaningSession  = 0.5
 	meaningShare    = 1
 )
 
