@@ -30,7 +30,7 @@ func (p Place) Visit(ctx context.Context, host, session string, moment func(Live
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, store.Close()) }()
+	defer func() { go store.Close() }() // nothing is written by then, and a model is waiting
 	project, err := store.Project(ctx, p.Project, p.Dir)
 	if err != nil {
 		return err
