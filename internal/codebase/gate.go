@@ -31,11 +31,12 @@ func (q *query) coverage(file *candidate) float64 {
 	var all, held float64
 	for i, t := range q.terms {
 		weight := math.Sqrt(t.weight)
-		if file.counts[i] > 0 || slices.ContainsFunc(t.inPath, func(p index.Posting) bool { return p.Doc().Group() == file.ID }) {
+		switch {
+		case file.counts[i] > 0 || slices.ContainsFunc(t.inPath, func(p index.Posting) bool { return p.Doc().Group() == file.ID }):
 			held += weight
-		} else if q.missingName(t) != "" {
+		case q.missingName(t) != "":
 			weight *= properName
-		} else if len(t.postings) == 0 && strings.ContainsFunc(t.text, analyze.Unspaced) {
+		case len(t.postings) == 0 && strings.ContainsFunc(t.text, analyze.Unspaced):
 			weight *= otherLanguage
 		}
 		all += weight
