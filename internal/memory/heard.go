@@ -52,8 +52,10 @@ func (p *Project) reconcile(turns []history.Turn) ([]history.Turn, error) {
 	for i, turn := range turns {
 		heard := known[keys[i]] || p.store.marks.Buried(keys[i])
 		if turn.Key == "" {
-			if turn.Key = keys[i]; heard { // the same words, said again
-				turn.Key = history.NewKey(keys[i], turn.Time.Format(time.RFC3339Nano))
+			if turn.Key = keys[i]; heard {
+				if turn.Key, err = p.repeatKey(turn); err != nil {
+					return nil, err
+				}
 			}
 			turn.ID = turn.Key
 		} else if heard {
@@ -62,6 +64,18 @@ func (p *Project) reconcile(turns []history.Turn) ([]history.Turn, error) {
 		rest = append(rest, turn)
 	}
 	return p.store.inherit(rest)
+}
+
+// repeatKey is for words that the session has already. They were said again, and get a key
+// of their own, unless the time is the same too: a killed worker leaves its message in the inbox.
+func (p *Project) repeatKey(turn history.Turn) (string, error) {
+	items, err := p.catalog.Index().ItemsByID(turn.Key, 1)
+	for _, first := range p.catalog.LoadAll(items) {
+		if first.ID == turn.Key && first.Turn.Time.Equal(turn.Time) {
+			return turn.Key, err
+		}
+	}
+	return history.NewKey(turn.Key, turn.Time.Format(time.RFC3339Nano)), err
 }
 
 // inherit ties prompts to the notes that a hook took from them, so that they are not captured again.

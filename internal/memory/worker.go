@@ -86,6 +86,14 @@ func (s *Store) step(work string, err error) error {
 
 // drain handles the inbox. A message whose turn cannot be stored stays for the next time.
 func (s *Store) drain(ctx context.Context) error {
+	// Delete drains too. A worker that had read the same messages would bring back what it erases.
+	waiting, cancel := context.WithTimeout(ctx, longestWait)
+	defer cancel()
+	unlock, err := disk.Lock(waiting, s.State.Path("inbox.lock"))
+	if err != nil {
+		return s.step("storing conversations", err)
+	}
+	defer unlock()
 	var errs []error
 	for _, m := range s.State.Inbox() {
 		err := s.receive(ctx, m)
