@@ -26,7 +26,7 @@ type page struct {
 func TestPage(t *testing.T) {
 	_, err := exec.LookPath("chromium")
 	need(t, err == nil, "chromium on PATH")
-	browser, err := webtest.Start(t.TempDir())
+	browser, err := webtest.Start(scratch(t))
 	if err != nil {
 		t.Fatal(err)
 	}

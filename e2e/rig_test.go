@@ -38,6 +38,15 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// scratch is t.TempDir for programs whose children may outlive them, and so fail its clean-up. It goes with buildDir.
+func scratch(t *testing.T) string {
+	dir, err := os.MkdirTemp(buildDir, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 // rig is one user's machine: a new home, a repository, and an environment that holds nothing else.
 type rig struct {
 	*testing.T
@@ -68,12 +77,12 @@ func newMachine(t *testing.T) *rig {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := &rig{T: t, home: filepath.Join(t.TempDir(), "用户 home"), program: program}
+	r := &rig{T: t, home: filepath.Join(scratch(t), "用户 home"), program: program}
 	r.dir = filepath.Join(r.home, "shop")
 	r.env = []string{"HOME=" + r.home, "PATH=/usr/bin:/bin", "LANG=C.UTF-8", "SHELL=/bin/sh"}
 	r.write("shop/README.md", "# Shop\n")
 	r.run("git", "init", "-q")
-	t.Cleanup(func() { _, _ = r.try(r.program, "index") }) // waits for the worker, which would race the clean-up
+	t.Cleanup(func() { _, _ = r.try(r.program, "index") }) // waits for the worker
 	return r
 }
 

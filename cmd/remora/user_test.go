@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -21,7 +22,12 @@ type user struct {
 }
 
 func newUser(t *testing.T, env ...string) *user {
-	home := disk.RealPath(t.TempDir())
+	home, err := os.MkdirTemp("", "remora-user")
+	if err != nil {
+		t.Fatal(err)
+	}
+	home = disk.RealPath(home)
+	t.Cleanup(func() { _ = os.RemoveAll(home) }) // unlike t.TempDir, this allows for a worker that is still writing
 	return &user{t, home, home, append(env, "HOME="+home, "USERPROFILE="+home, "TZ=UTC", "GORACE=atexit_sleep_ms=0")}
 }
 
