@@ -177,7 +177,7 @@ func (r *rig) gemini(url string) agent {
 }
 
 func (r *rig) openclaw(url string) agent {
-	r.env = append(r.env, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1", "TMPDIR="+r.TempDir())
+	r.env = append(r.env, "OPENCLAW_NO_AUTO_UPDATE=1", "OPENCLAW_DISABLE_BONJOUR=1", "DO_NOT_TRACK=1", "TMPDIR="+scratch(r.T))
 	r.write(".openclaw/openclaw.json", fmt.Sprintf(`{
   update: { checkOnStart: false },
   logging: { file: '~/openclaw.log' },
