@@ -28,6 +28,8 @@ type Changes struct {
 	Written []note.Note
 	// Removed holds the notes whose files have gone from a folder that still exists.
 	Removed []index.Item
+	// Holding returns the items that have an id, with these changes made.
+	Holding func(id string) ([]index.Item, error)
 }
 
 // Catalog is the index of a set of folders. It is not safe for concurrent use.
@@ -42,8 +44,9 @@ type Catalog struct {
 	Revisions Revisions
 	// Lock excludes other writers. It must let its holder take it again.
 	Lock func(context.Context) (unlock func(), err error)
-	// Changed is called with the lock held.
-	Changed func(context.Context, Changes) error
+	// Changed is called with the lock held and before the commit, so it must not use the index.
+	// After its failure or a crash, the same changes come up again.
+	Changed func(Changes) error
 
 	ix      *index.Index
 	opened  os.FileInfo

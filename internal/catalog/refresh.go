@@ -180,14 +180,15 @@ func (c *Catalog) step(ctx context.Context, source Source, effort Effort) (done 
 		} else {
 			tx.Merge(index.Lazily, math.MaxInt)
 		}
-		return nil
+		if len(u.Written)+len(u.Removed) == 0 {
+			return nil
+		}
+		u.Holding = tx.ItemsWithID
+		return c.Changed(u.Changes)
 	})
 	if effort.Progress != nil && len(due) > 0 {
 		last := slices.IndexFunc(now.files, func(f listed) bool { return f.path == due[len(due)-1].Path })
 		effort.Progress(int64(last+1), int64(len(now.files)))
-	}
-	if err == nil && len(u.Written)+len(u.Removed) > 0 {
-		err = c.Changed(ctx, u.Changes)
 	}
 	return done, err
 }

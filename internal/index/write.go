@@ -145,6 +145,14 @@ func (t *Tx) LastGroup(f File, name string) *Group {
 	return &found[0]
 }
 
+// ItemsWithID returns the items that have exactly this id, as of now in the transaction.
+func (t *Tx) ItemsWithID(id string) ([]Item, error) {
+	if t.err != nil {
+		return nil, t.err
+	}
+	return items(t.tx, "item.id = ?", id)
+}
+
 // Add appends an entry to a group that holds fewer than GroupSize.
 func (t *Tx) Add(g *Group, e Entry) {
 	e.Doc = g.ID.Doc(g.Items)

@@ -180,48 +180,6 @@ func union(first, second []string) []string {
 	return all
 }
 
-// notesChanged follows up on note files, whoever changed them. It is the one place where a note becomes
-// superseded, so a crash between writing a successor and retiring its predecessor mends itself.
-func (p *Project) notesChanged(_ context.Context, changes catalog.Changes) error {
-	if len(changes.Written) > 0 {
-		p.store.embedNotes()
-	}
-	changes, err := p.teamChanged(changes)
-	if err != nil {
-		return err
-	}
-	if slices.ContainsFunc(changes.Written, p.store.wantsSummary) {
-		p.store.wake()
-	}
-	var gone []state.Tombstone
-	for _, item := range changes.Removed {
-		known, err := p.catalog.Index().Known([]string{item.ID})
-		if err != nil {
-			return err
-		}
-		if !known[item.ID] {
-			gone = append(gone, state.Tombstone{ID: item.ID, Digest: item.Digest})
-		}
-	}
-	if err := p.store.marks.Bury(gone...); err != nil {
-		return err
-	}
-	for _, successor := range changes.Written {
-		for _, id := range successor.Supersedes {
-			old := p.noteByID(id)
-			if old == nil || old.ID == successor.ID || old.Status == note.Superseded || successor.Status == note.Review || old.Unmerged() || p.inTeam(old.Path) {
-				continue
-			}
-			old.Status = note.Superseded
-			if err := old.Write(); err != nil {
-				return err
-			}
-			p.log(state.Event{Kind: state.Superseded, Items: []state.Mention{{ID: old.ID, Why: "replaced by " + successor.ID}}})
-		}
-	}
-	return nil
-}
-
 // Notes reads the notes of projects from their files, whatever their status, newest first. A global note
 // comes once. unreadable names the files that could not be read.
 func Notes(projects []*Project) (notes []Note, unreadable []error, err error) {

@@ -35,6 +35,7 @@ func (p *Project) save(n note.Note) error {
 // teamChanged takes the team's notes out of changes and queues the news of them. Nothing else
 // follows from them: a file that goes may only be on another branch, and none supersedes a personal note.
 func (p *Project) teamChanged(changes catalog.Changes) (rest catalog.Changes, err error) {
+	rest.Holding = changes.Holding
 	var keys []string
 	var news []state.Mention
 	present := map[string]bool{}
