@@ -16,7 +16,7 @@ import (
 
 	"github.com/remora/remora/bench/internal/rig"
 	"github.com/remora/remora/internal/codebase/worktree"
-	"github.com/remora/remora/internal/embed"
+	"github.com/remora/remora/internal/config"
 )
 
 var (
@@ -67,7 +67,7 @@ func measure(machine *rig.Rig) {
 	r.compareIndexing()
 	r.compareAsking()
 	if *model {
-		r.Run("config", "set", "embed.model", embed.DefaultModel)
+		r.Run("config", "set", "embed.model", config.DefaultEmbedModel)
 		fmt.Println("embedding", rig.Elapsed(func() { r.Run("index") }).Round(time.Second))
 		r.compareAsking()
 	}

@@ -17,7 +17,7 @@ func TestInputPastALimitIsRefusedByName(t *testing.T) {
 		{".claude/settings.json", `{"a":` + deep, 0, "install claude", "10000 levels"},
 		{".openclaw/openclaw.json", `{a:` + deep, 0, "install openclaw", "10000 levels"},
 		{".codex/config.toml", `a=` + deep, 0, "install codex", "10000 levels"},
-		{".remora/config.json", `{"a":` + deep[:100_000], 0, "view", "max depth"},
+		{".remora/config.json", `{"a":` + deep[:100_000], 0, "view", "10000 levels deep"},
 		{".remora/config.json", `{}`, 1 << 32, "view", "the limit is 1024 KiB"},
 		{"notes.md", "<!-- remora:export 1 -->\n", 1 << 32, "import notes.md", "too large"},
 		{"talk.jsonl", "", 1 << 32, "import talk.jsonl", "not a transcript"},

@@ -16,7 +16,7 @@ func TestRecallByMeaning(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if os.Getenv("CI") == "" && errors.Is(embed.Verify(models, embed.DefaultModel), embed.ErrNotInstalled) {
+	if os.Getenv("CI") == "" && errors.Is(embed.Verify(models, config.DefaultEmbedModel), embed.ErrNotInstalled) {
 		t.Skip("the embedding model is not installed")
 	}
 	if err := embed.Install(t.Context(), models, config.Default().Embed.Model, nil); err != nil {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/memory"
@@ -87,9 +85,4 @@ func (a *app) textOf(args []string, flag string) (string, error) {
 		return "", fmt.Errorf("read the note: %w", err)
 	}
 	return text, nil
-}
-
-func (a *app) interactive() bool {
-	file, ok := a.in.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

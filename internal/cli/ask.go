@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/remora/remora/internal/memory"
@@ -42,54 +40,4 @@ func (a *app) askCommand() *cobra.Command {
 	flags.StringVar(&question.Model.Name, "model", "", "use the model with this `name`")
 	flags.StringVar(&question.Model.APIKeyFile, "api-key-file", "", "read the provider's key from this `file`")
 	return cmd
-}
-
-func (a *app) ledgerCommand() *cobra.Command {
-	show := a.inProject(func(ctx context.Context, project *memory.Project, _ []string) error {
-		facts, err := project.Facts(ctx)
-		if err != nil {
-			return err
-		}
-		return a.report(map[string]any{"facts": facts}, func() { a.showFacts(facts) })
-	})
-	reset := a.inProject(func(ctx context.Context, project *memory.Project, _ []string) error {
-		count, err := project.ResetLedger(ctx)
-		if err != nil {
-			return err
-		}
-		return a.report(map[string]int{"forgotten": count}, func() { a.done("Forgot %s about the code", plural(count, "fact")) })
-	})
-	cmd := &cobra.Command{
-		Use:     "ledger",
-		Short:   "Show or forget what a model has learned about the code",
-		Example: "  remora ledger show\n  remora ledger reset",
-		Args:    cobra.NoArgs,
-		RunE:    show,
-	}
-	cmd.AddCommand(
-		&cobra.Command{Use: "show", Short: "List the facts that still hold", Example: "  remora ledger show", Args: cobra.NoArgs, RunE: show},
-		&cobra.Command{Use: "reset", Short: "Forget them all", Example: "  remora ledger reset", Args: cobra.NoArgs, RunE: reset})
-	return cmd
-}
-
-func (a *app) showFacts(facts []memory.Fact) {
-	if len(facts) == 0 {
-		a.err.line("The ledger is empty. It holds a model's answers to `remora ask`, until the files behind them change.")
-	}
-	for _, fact := range facts {
-		a.out.line(a.out.paint(cyan, flat(fact.ID)), a.out.paint(dim, day(fact.Time)), a.out.paint(bold, flat(fact.Question)))
-		a.out.indented(fact.Text)
-	}
-}
-
-func codeKnowledge(s memory.CodeStats) string {
-	return fmt.Sprintf("%s in %s; %s in the ledger (%s tokens)", plural(s.Chunks, "chunk"), plural(s.Files, "file"), plural(s.Facts, "fact"), humanize.Comma(int64(s.LedgerTokens)))
-}
-
-func codeAnswers(s memory.CodeStats) string {
-	return fmt.Sprintf("%s (%d by a model, for %s tokens; %d from the ledger)", plural(s.Questions, "question"), s.ByModel, humanize.Comma(int64(s.SpentTokens)), s.ByLedger)
-}
-
-func codeSavings(s memory.CodeStats) string {
-	return fmt.Sprintf("about %s tokens of reading, if each answer spared the first file that it cites", humanize.Comma(int64(s.SavedTokens)))
 }

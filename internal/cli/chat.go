@@ -134,23 +134,6 @@ func edit(editor *liner.State) (text string, err error) {
 	}
 }
 
-// await gives io.EOF if ctx ends first. The read is then left behind, so the program must exit.
-func await(ctx context.Context, read func() (string, error)) (string, error) {
-	var line string
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		line, err = read()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return line, err
-	case <-ctx.Done():
-		return "", io.EOF
-	}
-}
-
 // handle runs a command or sends a prompt. io.EOF asks to leave.
 func (c chatter) handle(ctx context.Context, line string) error {
 	words := strings.Fields(line)

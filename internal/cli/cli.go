@@ -189,3 +189,10 @@ func needs(what string) cobra.PositionalArgs {
 		return nil
 	}
 }
+
+// done reports a finished step, unless the result is wanted as JSON.
+func (a *app) done(format string, args ...any) {
+	if !a.json {
+		a.out.line(a.out.paint(green, "✓"), harmless(fmt.Sprintf(format, args...)))
+	}
+}

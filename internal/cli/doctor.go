@@ -7,8 +7,8 @@ import (
 
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/settings"
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/settings"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

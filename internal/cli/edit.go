@@ -114,28 +114,3 @@ func (a *app) runEditor(path string) error {
 	}
 	return nil
 }
-
-func (a *app) deleteCommand() *cobra.Command {
-	var sessions []string
-	cmd := &cobra.Command{
-		Use:               "delete ID...",
-		Short:             "Erase notes, turns or a whole conversation",
-		Long:              "Erase notes, turns or a whole conversation. A note takes with it the prompts that stated it.\nNo import or rebuild brings any of it back.",
-		Example:           "  remora delete 7kq2\n  remora delete --session 4c821ca1",
-		ValidArgsFunction: a.completeNotes,
-		RunE: a.thenUpload(func(ctx context.Context, project *memory.Project, ids []string) error {
-			if len(ids)+len(sessions) == 0 {
-				return errors.New("name a note or turn by its id, or a conversation with --session")
-			}
-			erased, err := project.Delete(ctx, ids, sessions)
-			if err != nil {
-				return err
-			}
-			return a.report(erased, func() {
-				a.done("Erased %s and %s", plural(len(erased.Notes), "note"), plural(len(erased.Turns), "turn"))
-			})
-		}),
-	}
-	cmd.Flags().StringArrayVar(&sessions, "session", nil, "erase the conversation with this `id`")
-	return cmd
-}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -112,11 +111,4 @@ func (a *app) showExample(example *memory.Example) {
 	}
 	a.out.linef("\nIn %s, a prompt such as %q now brings this back:\n", example.Project, example.Prompt)
 	a.out.indented(example.Context)
-}
-
-// done reports a finished step, unless the result is wanted as JSON.
-func (a *app) done(format string, args ...any) {
-	if !a.json {
-		a.out.line(a.out.paint(green, "✓"), harmless(fmt.Sprintf(format, args...)))
-	}
 }

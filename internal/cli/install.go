@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/settings"
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/settings"
 )
 
 // attachment is what installing or uninstalling did to one host.

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 )
@@ -169,3 +170,5 @@ func flat(text string) string { return strings.Join(strings.Fields(harmless(text
 
 func day(t time.Time) string    { return t.Local().Format(time.DateOnly) }
 func minute(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+
+func plural(count int, noun string) string { return english.Plural(count, noun, "") }

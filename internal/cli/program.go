@@ -77,3 +77,9 @@ func (m machine) settle() error {
 	}
 	return os.Chmod(m.Remora[0], 0o700)
 }
+
+// userEnv is enough to find a host's settings.
+func userEnv() host.Env {
+	home, _ := os.UserHomeDir() // without one, none are found
+	return host.Env{Home: home, Getenv: os.Getenv}
+}

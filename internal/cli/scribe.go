@@ -97,7 +97,7 @@ func (a *app) runScribe(ctx context.Context, o scribeOptions) error {
 	a.warnIfExposed(cmp.Or(disk.ExpandHome(o.model.APIKeyFile), store.KeyFile(store.Config.Model.APIKeyFile)))
 	if o.model.Provider == "" && o.model.APIKeyFile != "" {
 		// A key file alone means OpenAI, which must not be handed another provider's key.
-		if key, _ := disk.ReadText(disk.ExpandHome(o.model.APIKeyFile), 1<<10); strings.HasPrefix(strings.TrimSpace(key), "sk-ant-") {
+		if key, _ := disk.ReadKey(o.model.APIKeyFile); strings.HasPrefix(key, "sk-ant-") {
 			o.model.Provider = config.Anthropic
 		}
 	}

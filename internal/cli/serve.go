@@ -10,52 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remora/remora/internal/guard"
-	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/claude"
-	"github.com/remora/remora/internal/mcp"
 	"github.com/remora/remora/internal/web"
 )
-
-const (
-	runningCalls = 4
-	waitingCalls = 32
-)
-
-func (a *app) mcpServer() (mcp.Server, error) {
-	options, err := a.options()
-	return mcp.Server{Store: options, Version: Version(), Project: a.project, Queue: mcp.NewQueue(runningCalls, waitingCalls)}, err
-}
-
-// userEnv is enough to find a host's settings.
-func userEnv() host.Env {
-	home, _ := os.UserHomeDir() // without one, none are found
-	return host.Env{Home: home, Getenv: os.Getenv}
-}
-
-func (a *app) mcpCommand() *cobra.Command {
-	var plugin bool
-	cmd := &cobra.Command{
-		Use:     "mcp",
-		Short:   "Offer ask_live_memory, search and remember to an agent, on stdio",
-		Long:    "Speak the Model Context Protocol on stdin and stdout. `remora install` has agents start this.",
-		Example: "  claude mcp add remora -- remora mcp",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			server, err := a.mcpServer()
-			if err != nil {
-				return err
-			}
-			if server.Dir, err = os.Getwd(); err != nil {
-				return err
-			}
-			server.Idle = plugin && claude.HasServer(userEnv())
-			return server.Run(cmd.Context(), a.in, a.out.w)
-		},
-	}
-	cmd.Flags().BoolVar(&plugin, "plugin", false, "offer no tools if Claude Code has them from `remora install claude`")
-	_ = cmd.Flags().MarkHidden("plugin") // fails only for a flag that does not exist
-	return cmd
-}
 
 const defaultServeAddress = "127.0.0.1:7366"
 

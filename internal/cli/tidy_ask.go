@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,7 +95,7 @@ func (a *app) pick(ctx context.Context, typed *bufio.Reader, answers []answer) e
 	}
 	for {
 		fmt.Fprint(a.out, strings.Join(menu, ", ")+"? ")
-		line, err := readLine(ctx, typed)
+		line, err := await(ctx, func() (string, error) { return typed.ReadString('\n') })
 		if err != nil {
 			fmt.Fprintln(a.out)
 			return errQuit
@@ -108,23 +107,4 @@ func (a *app) pick(ctx context.Context, typed *bufio.Reader, answers []answer) e
 			return answers[at].do()
 		}
 	}
-}
-
-// readLine gives up at an interrupt, which would not end the read itself.
-func readLine(ctx context.Context, typed *bufio.Reader) (string, error) {
-	lines := make(chan string, 1)
-	go func() {
-		defer close(lines)
-		if line, err := typed.ReadString('\n'); err == nil {
-			lines <- line
-		}
-	}()
-	select {
-	case line, ok := <-lines:
-		if ok {
-			return line, nil
-		}
-	case <-ctx.Done():
-	}
-	return "", io.EOF
 }

@@ -65,9 +65,8 @@ func condense(ctx context.Context, model *llm.Client, facts []ledger.Fact, token
 			From []int
 		}
 	}
-	// Models like to fence their JSON.
-	if err := json.NewDecoder(strings.NewReader(response.Text[max(0, strings.Index(response.Text, "{")):])).Decode(&reply); err != nil {
-		return nil, response.Usage, fmt.Errorf("the model's summary of the ledger is not JSON: %w", err)
+	if err := llm.Decode(response.Text, &reply); err != nil {
+		return nil, response.Usage, fmt.Errorf("the model's summary of the ledger: %w", err)
 	}
 	var summaries []ledger.Fact
 	for _, condensed := range reply.Facts {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/settings"
 )
 
 // Config is every setting. Its JSON keys are a public contract.
@@ -62,10 +63,16 @@ type Embed struct {
 	Model string `json:"model"`
 }
 
+// DefaultEmbedModel was trained for retrieval in twelve languages, English and Chinese among them.
+const DefaultEmbedModel = "ibm-granite/granite-embedding-107m-multilingual"
+
 // None turns off a setting that names a model or a service.
 const None = "none"
 
 const maxFileBytes = 1 << 20
+
+// file is the form of config.json: people leave comments and trailing commas in their settings.
+var file = settings.JSON{Syntax: settings.Commented}
 
 // Default returns the settings of a new store.
 func Default() Config {
@@ -77,7 +84,7 @@ func Default() Config {
 		Projects: map[string]Project{},
 		Ask:      Ask{MaxAnswerTokens: 1000, LedgerTokens: 20_000},
 		Model:    Model{Provider: None, DailyTokens: 1_000_000},
-		Embed:    Embed{Model: "ibm-granite/granite-embedding-107m-multilingual"},
+		Embed:    Embed{Model: DefaultEmbedModel},
 	}
 }
 
@@ -97,16 +104,16 @@ func Load(path string) (Config, error) {
 func read(path string) (string, error) {
 	text, err := disk.ReadText(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && strings.TrimSpace(text) == "" {
-		return "{}", nil
+		return "{}\n", nil
 	}
 	return text, err
 }
 
 func parse(text string) (Config, error) {
 	config := Default()
-	err := json.Unmarshal([]byte(text), &config)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return config, fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
+	standard, err := file.Standard(text)
+	if err == nil {
+		err = json.Unmarshal(standard, &config)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return config, fmt.Errorf("%q must be %s, not a %s", wrong.Field, describe(wrong.Type), wrong.Value)

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,10 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
-
 	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/settings"
 )
 
 // Setting is one key with its value.
@@ -30,9 +27,9 @@ func (c Config) Settings() []Setting {
 }
 
 func flatten(path []string, value reflect.Value) []Setting {
-	var settings []Setting
+	var all []Setting
 	below := func(name string, child reflect.Value) {
-		settings = append(settings, flatten(append(slices.Clone(path), name), child)...)
+		all = append(all, flatten(append(slices.Clone(path), name), child)...)
 	}
 	switch value.Kind() {
 	case reflect.Struct:
@@ -49,7 +46,7 @@ func flatten(path []string, value reflect.Value) []Setting {
 	default:
 		return []Setting{{Key: strings.Join(path, "."), Value: value.Interface(), path: path}}
 	}
-	return settings
+	return all
 }
 
 // Get finds a setting by its key. Every project has its keys, whether or not they are set.
@@ -66,7 +63,7 @@ func (c Config) Get(key string) (Setting, error) {
 	return Setting{}, fmt.Errorf("there is no setting %q; `remora config` lists them", key)
 }
 
-// Set changes one key in the file at path and leaves the others, unknown ones too, in their order.
+// Set changes one key in the file at path and leaves all else as it is, unknown keys and comments too.
 // A list is given as JSON, as several values, or with commas.
 func Set(path, key string, values []string) error {
 	setting, err := Default().Get(key)
@@ -81,20 +78,13 @@ func Set(path, key string, values []string) error {
 	if err != nil {
 		return err
 	}
-	if !gjson.Valid(text) {
-		_, err := Load(path)
-		return err
-	}
-	for i, part := range setting.path {
-		setting.path[i] = ":" + gjson.Escape(part) // the colon keeps a numeric name from becoming an array index
-	}
-	if text, err = sjson.Set(text, strings.Join(setting.path, "."), value); err != nil {
-		return err
+	if text, err = (settings.Member{JSON: file, At: setting.path, Value: value}).Add(text); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
 	}
 	if _, err := parse(text); err != nil {
 		return err
 	}
-	return write(path, []byte(text))
+	return disk.Write(path, []byte(text))
 }
 
 func typed(setting Setting, values []string) (any, error) {
@@ -142,17 +132,9 @@ func WriteDefaults(path string) error {
 	if _, err := os.Lstat(path); !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	data, err := json.Marshal(Default())
+	data, err := json.MarshalIndent(Default(), "", "  ")
 	if err != nil {
 		return err
 	}
-	return write(path, data)
-}
-
-func write(path string, data []byte) error {
-	var indented bytes.Buffer
-	if err := json.Indent(&indented, bytes.TrimSpace(data), "", "  "); err != nil {
-		return err
-	}
-	return disk.Write(path, append(indented.Bytes(), '\n'))
+	return disk.Write(path, append(data, '\n'))
 }

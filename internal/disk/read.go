@@ -54,6 +54,18 @@ func Decode(r io.Reader) io.Reader {
 	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 }
 
+// ReadKey reads a file that holds an API key.
+func ReadKey(path string) (string, error) {
+	text, err := ReadText(ExpandHome(path), 16<<10)
+	if err != nil {
+		return "", fmt.Errorf("read the API key: %w", err)
+	}
+	if len(strings.Fields(text)) != 1 {
+		return "", fmt.Errorf("%s must hold the API key and nothing else", path)
+	}
+	return strings.TrimSpace(text), nil
+}
+
 // Within reports whether path is dir or lies below it.
 func Within(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)

@@ -29,14 +29,9 @@ func ask(ctx context.Context, model *llm.Client, request llm.Request, prompt str
 	return "", err
 }
 
-// decode reads the JSON of a reply, around which a model may have put its thoughts, a fence or a courtesy.
 func decode(text string, into any) error {
-	if _, after, thought := strings.Cut(text, "</think>"); thought && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
-		text = after
-	}
-	start := strings.IndexByte(text, '{')
-	if start < 0 || json.NewDecoder(strings.NewReader(text[start:])).Decode(into) != nil {
-		return fmt.Errorf("%w: it is not the JSON that was asked for", ErrUseless)
+	if err := llm.Decode(text, into); err != nil {
+		return fmt.Errorf("%w: %w", ErrUseless, err)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"unicode"
 
 	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/redact"
 )
 
@@ -17,9 +18,7 @@ func Title(raw string) string {
 		return unicode.IsSpace(r) || !unicode.IsGraphic(r) || strings.ContainsRune(`/\:*?"<>|#^[]`, r)
 	})
 	title := strings.Trim(analyze.Clip(strings.Join(words, " "), 60), ". ")
-	device, _, _ := strings.Cut(strings.ToUpper(title), ".")
-	switch strings.TrimRight(device, "0123456789") {
-	case "CON", "PRN", "AUX", "NUL", "COM", "LPT": // Windows keeps these names
+	if disk.Reserved(title) {
 		return "About " + title
 	}
 	return title

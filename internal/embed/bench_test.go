@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/embed/kernel"
 )
 
 func BenchmarkPassage(b *testing.B) {
-	file := openReal(b, DefaultModel).file
+	file := openReal(b, config.DefaultEmbedModel).file
 	text := strings.Repeat("We deploy with Compose, 每天凌晨备份。", 20)
 	for _, kernels := range kernel.Supported() {
 		e, err := newEncoder(file, &kernels)
@@ -26,7 +27,7 @@ func BenchmarkPassage(b *testing.B) {
 }
 
 func BenchmarkDots100000(b *testing.B) {
-	query, out := openReal(b, DefaultModel).Query("deploy", 0), make([]float32, 100_000)
+	query, out := openReal(b, config.DefaultEmbedModel).Query("deploy", 0), make([]float32, 100_000)
 	packed := bytes.Repeat(Quantize(query), len(out))
 	for b.Loop() {
 		Dots(query, packed, out)

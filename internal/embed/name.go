@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// DefaultModel was trained for retrieval in twelve languages, English and Chinese among them.
-const DefaultModel = "ibm-granite/granite-embedding-107m-multilingual"
-
 // Dir returns the folder that holds installed models: $REMORA_MODELS, or
 // remora/models in the user's cache folder.
 func Dir() (string, error) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/embed/kernel"
 )
 
@@ -30,7 +31,7 @@ const (
 )
 
 func TestRealModelsMatchReference(t *testing.T) {
-	for _, model := range []string{DefaultModel, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+	for _, model := range []string{config.DefaultEmbedModel, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 		"sentence-transformers/all-MiniLM-L6-v2", "intfloat/e5-small-v2"} {
 		t.Run(path.Base(model), func(t *testing.T) {
 			compare(t, openReal(t, model), readReferences(t, model), 0.99)

@@ -9,7 +9,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/remora/remora/internal/history"
-	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/settings"
 	"github.com/remora/remora/internal/transcript"
 )
 

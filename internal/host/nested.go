@@ -5,7 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/settings"
 )
 
 // Claude Code's shapes of hook settings and hook output, which Codex and the Gemini CLI have adopted.

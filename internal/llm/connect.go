@@ -70,16 +70,12 @@ func New(settings config.Model) (*Client, error) {
 // locate finds a provider's server and key. Only the provider's own server is sure to need a key.
 func locate(settings config.Model, prefix, official string) (base, key string, err error) {
 	base = strings.TrimRight(cmp.Or(settings.BaseURL, os.Getenv(prefix+"_BASE_URL"), official), "/")
-	key = os.Getenv(prefix + "_API_KEY")
+	key = strings.TrimSpace(os.Getenv(prefix + "_API_KEY"))
 	if settings.APIKeyFile != "" {
-		if key, err = disk.ReadText(disk.ExpandHome(settings.APIKeyFile), 16<<10); err != nil {
-			return "", "", fmt.Errorf("read the API key: %w", err)
-		}
-		if len(strings.Fields(key)) != 1 {
-			return "", "", fmt.Errorf("%s must hold the API key and nothing else", settings.APIKeyFile)
+		if key, err = disk.ReadKey(settings.APIKeyFile); err != nil {
+			return "", "", err
 		}
 	}
-	key = strings.TrimSpace(key)
 	switch own := strings.HasPrefix(base+"/", strings.TrimSuffix(official, "/v1")+"/"); {
 	case own && key == "":
 		err = fmt.Errorf("there is no key for %s; set %s_API_KEY, or run `remora config set model.api_key_file FILE`", settings.Provider, prefix)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // The roles of a Message.
@@ -107,6 +108,18 @@ var (
 func (r Response) Whole() error {
 	if r.Stop == CutOff || r.Stop == Refused {
 		return fmt.Errorf("%w: its reply was %s", ErrIncomplete, r.Stop)
+	}
+	return nil
+}
+
+// Decode reads the JSON of a reply, around which a model may have put its thoughts, a fence or a courtesy.
+func Decode(text string, into any) error {
+	if _, after, thought := strings.Cut(text, "</think>"); thought && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
+		text = after
+	}
+	start := strings.IndexByte(text, '{')
+	if start < 0 || json.NewDecoder(strings.NewReader(text[start:])).Decode(into) != nil {
+		return errors.New("it is not the JSON that was asked for")
 	}
 	return nil
 }

@@ -115,10 +115,9 @@ func (p *Project) consult(ctx context.Context, code *codebase.Codebase, model *l
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, fmt.Errorf("it took over %v", q.Timeout))
 	defer cancel()
-	text, _ := redact.Words(q.Text, p.store.Config.Privacy.Words)
 	given, err := companion.Companion{Model: model, Code: code, Knowledge: p.knowledge(),
 		Report: func(err error) { p.store.Report("keeping the ledger", err) },
-	}.Ask(ctx, companion.Question{Text: text, Recent: describe(p.recentTouches(), code.Tree.Holds), MaxTokens: q.MaxTokens})
+	}.Ask(ctx, companion.Question{Text: p.store.mask(q.Text), Recent: describe(p.recentTouches(), code.Tree.Holds), MaxTokens: q.MaxTokens})
 	answer := Answer{Text: given.Text, Citations: given.Citations, By: ByModel, spent: given.Usage}
 	if given.Repeated {
 		answer.By = ByLedger

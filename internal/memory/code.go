@@ -131,9 +131,7 @@ func (s *Store) tendCode(ctx context.Context, progress Progress) error {
 				if progress != nil {
 					progress("Embedding the code in "+filepath.Base(root), done, total)
 				}
-				if s.State.Waiting() > 0 {
-					_ = s.drain(ctx) // it reports its own failures
-				}
+				s.drainMeanwhile(ctx)
 			}), code.Close())
 		}
 		errs = append(errs, err)

@@ -20,7 +20,6 @@ import (
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/llm"
 	"github.com/remora/remora/internal/note"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/state"
 )
 
@@ -66,9 +65,7 @@ func (s *Store) withModel(ctx context.Context, purpose string, jobs []func(*llm.
 		if errs = append(errs, err); err != nil && !errors.Is(err, distill.ErrUseless) {
 			break
 		}
-		if s.State.Waiting() > 0 {
-			_ = s.drain(ctx) // it reports its own failures
-		}
+		s.drainMeanwhile(ctx)
 	}
 	return errors.Join(errs...)
 }
@@ -193,8 +190,7 @@ func (p *Project) keepEntry(entry distill.Entry, exists func(title string) bool)
 	marks, source := p.store.marks, entry.Turns[len(entry.Turns)-1]
 	draft := note.Note{Text: entry.Text, Kind: entry.Kind, Tags: entry.Tags}
 	if entry.Title != "" {
-		entry.Title, _ = redact.Words(entry.Title, p.store.Config.Privacy.Words)
-		entry.Title = distill.Title(entry.Title)
+		entry.Title = distill.Title(p.store.mask(entry.Title))
 		if draft.Text, draft.Path = entry.Markdown(exists), p.cardPath(entry.Title); disk.Exists(draft.Path) {
 			return nil // the subject has its card, and history has this telling of it
 		}

@@ -25,7 +25,7 @@ func (s *Store) modelWanted() string { return s.State.Path("embed-wanted") }
 
 func (s *Store) wantsModel() bool {
 	model := s.Config.Embed.Model
-	return model != config.None && model != "" && (model != embed.DefaultModel || disk.Exists(s.modelWanted()))
+	return model != config.None && model != "" && (model != config.DefaultEmbedModel || disk.Exists(s.modelWanted()))
 }
 
 // InstallModel makes the configured embedding model ready, downloading it if need be, and starts using it.
@@ -107,9 +107,7 @@ func (s *Store) embed(ctx context.Context, progress Progress) error {
 			if done += step; progress != nil {
 				progress("Embedding "+p.Name, int64(done), int64(done+left))
 			}
-			if s.State.Waiting() > 0 {
-				_ = s.drain(ctx) // it reports its own failures
-			}
+			s.drainMeanwhile(ctx)
 		}
 		if err := p.catalog.Close(); err != nil {
 			return err

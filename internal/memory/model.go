@@ -8,7 +8,6 @@ import (
 
 	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/llm"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/state"
 )
 
@@ -26,11 +25,7 @@ func (s *Store) Model(purpose string, flags config.Model) (*llm.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	words := s.Config.Privacy.Words
-	client.Scrub = func(text string) string {
-		masked, _ := redact.Words(redact.Text(text), words)
-		return masked
-	}
+	client.Scrub = s.mask
 	client.Meter = s.meter(purpose, client.Name, llm.Usage.Charged)
 	return client, nil
 }

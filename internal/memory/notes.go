@@ -138,7 +138,7 @@ func (s *Store) admit(n note.Note) (note.Note, error) {
 func (s *Store) admitLabels(n note.Note) note.Note {
 	n.Kind, n.Tags = strings.ToLower(redact.Text(n.Kind)), union(nil, n.Tags)
 	for i, tag := range n.Tags {
-		n.Tags[i], _ = redact.Words(redact.Text(tag), s.Config.Privacy.Words)
+		n.Tags[i] = s.mask(tag)
 	}
 	return n
 }

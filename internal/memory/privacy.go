@@ -2,7 +2,6 @@ package memory
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/remora/remora/internal/analyze"
 	"github.com/remora/remora/internal/config"
@@ -10,7 +9,6 @@ import (
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/inject"
 	"github.com/remora/remora/internal/redact"
-	"github.com/remora/remora/internal/state"
 )
 
 // maxTurnChars is the most of one turn that is kept. Past it, a turn is a pasted file or log.
@@ -21,6 +19,12 @@ func scrub(text string) string {
 	// The margin lets a secret that straddles the limit be recognised.
 	const margin = 10_000
 	return analyze.Clip(redact.Text(inject.Strip(analyze.Clip(text, maxTurnChars+margin))), maxTurnChars)
+}
+
+// mask hides secrets and privacy.words in a text that is kept or sent whatever privacy.on_match says.
+func (s *Store) mask(text string) string {
+	masked, _ := redact.Words(redact.Text(text), s.Config.Privacy.Words)
+	return masked
 }
 
 // screen applies privacy.words to a note's text. action is what privacy.on_match asks for, if a word was found.
@@ -60,20 +64,4 @@ func (s *Store) Excluded(dir string) bool {
 	return dir != "" && slices.ContainsFunc(s.Config.Privacy.Exclude, func(path string) bool {
 		return disk.Within(s.configured(path), disk.RealPath(dir))
 	})
-}
-
-// Report is Store.Report for a store that may not open.
-func Report(home, work string, err error) {
-	cause := ""
-	if err != nil {
-		cause = LogFailure(home, work, err)
-	}
-	StateOf(home).Outcome(work, cause)
-}
-
-// LogFailure logs an error that is not expected to last, and returns it as logged.
-func LogFailure(home, work string, err error) string {
-	cause := strings.ReplaceAll(analyze.Clip(redact.Text(err.Error()), 2000), "\n", "; ")
-	_ = StateOf(home).Log(state.Event{Kind: state.Failed, Detail: work + ": " + cause}) // nowhere left to report to
-	return cause
 }

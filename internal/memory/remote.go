@@ -11,7 +11,6 @@ import (
 	"github.com/remora/remora/internal/config"
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/note"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/remote"
 	"github.com/remora/remora/internal/state"
 )
@@ -171,13 +170,9 @@ func (r *Remote) Leave() error {
 // outgoing redacts a note again, since its file may have been written by hand.
 // False means that it may not leave: it is held, too long, or kept in by privacy.words.
 func (s *Store) outgoing(n note.Note) (note.Note, bool) {
-	clean := func(text string) string {
-		text, _ = redact.Words(redact.Text(text), s.Config.Privacy.Words)
-		return text
-	}
-	n.Text, n.Extra, n.Files = strings.ReplaceAll(n.Text, "\x00", ""), clean(n.Extra), union(nil, n.Files)
+	n.Text, n.Extra, n.Files = strings.ReplaceAll(n.Text, "\x00", ""), s.mask(n.Extra), union(nil, n.Files)
 	for i, file := range n.Files {
-		n.Files[i] = clean(file)
+		n.Files[i] = s.mask(file)
 	}
 	admitted, err := s.admit(n)
 	ok := err == nil && admitted.Status != note.Review

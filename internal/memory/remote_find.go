@@ -11,7 +11,6 @@ import (
 	"github.com/remora/remora/internal/catalog"
 	"github.com/remora/remora/internal/index"
 	"github.com/remora/remora/internal/inject"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/remote"
 )
 
@@ -76,7 +75,7 @@ func (r *Remote) find(ctx context.Context, query remote.Query, known []Hit) (fre
 	if err := cmp.Or(r.record.Load(), store.marks.Load()); err != nil {
 		return nil, err
 	}
-	query.Text, _ = redact.Words(scrub(query.Text), store.Config.Privacy.Words)
+	query.Text = store.mask(scrub(query.Text))
 	facts, err := r.peer.find(ctx, query)
 	if err != nil {
 		return nil, err

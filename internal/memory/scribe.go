@@ -11,7 +11,6 @@ import (
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/history"
 	"github.com/remora/remora/internal/llm"
-	"github.com/remora/remora/internal/redact"
 	"github.com/remora/remora/internal/scribe"
 	"github.com/remora/remora/internal/state"
 	"github.com/remora/remora/internal/transcript"
@@ -44,10 +43,7 @@ func (s *Store) Scribe(ctx context.Context, job scribe.Job, flags config.Model, 
 		job.Agents = nil // the run still marks where its work begins
 	default:
 		result.Model = model.Name
-		job.Summarise = scribe.Ask(model, func(text string) string {
-			masked, _ := redact.Words(scrub(text), s.Config.Privacy.Words)
-			return masked
-		})
+		job.Summarise = scribe.Ask(model, func(text string) string { return s.mask(scrub(text)) })
 	}
 	if err := s.marks.Load(); err != nil {
 		return result, err

@@ -129,11 +129,3 @@ func (f Found) Around(reach int) ([]Hit, error) {
 	at := slices.IndexFunc(items, func(item index.Item) bool { return item.ID == f.ID })
 	return f.Project.hits(items[max(0, at-reach):min(len(items), at+reach+1)]), err
 }
-
-func (p *Project) hits(items []index.Item) []Hit {
-	hits := []Hit{}
-	for _, record := range p.catalog.LoadAll(items) {
-		hits = append(hits, p.hit(record))
-	}
-	return hits
-}

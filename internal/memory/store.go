@@ -132,11 +132,6 @@ func (s *Store) wake() {
 	s.Report("starting the worker", s.Wake())
 }
 
-// Report logs how a kind of unattended work went, for doctor and the next session start.
-func (s *Store) Report(work string, err error) {
-	Report(s.Home, work, err)
-}
-
 // Size returns the bytes that a file or folder of the store takes.
 func (s *Store) Size(name string) (bytes int64) {
 	// Files come and go under a walk, and an estimate is all that is wanted.

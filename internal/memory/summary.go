@@ -77,8 +77,7 @@ func (s *Store) putSummary(ctx context.Context, read note.Note, summary string) 
 	if err != nil || n.Text != read.Text || !s.wantsSummary(n) {
 		return nil //nolint:nilerr // If it is still there, the next round reads it again.
 	}
-	summary, _ = redact.Words(redact.Text(summary), s.Config.Privacy.Words)
-	if err := n.SetSummary(summary); err != nil {
+	if err := n.SetSummary(s.mask(summary)); err != nil {
 		return err
 	}
 	return n.Write()

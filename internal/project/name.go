@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/remora/remora/internal/analyze"
+	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/ident"
 )
 
@@ -19,7 +20,7 @@ func Folder(name string) (string, error) {
 	var folder strings.Builder
 	for at, r := range name {
 		innerDot := r == '.' && at > 0 && at < len(name)-1
-		if (plain(r) || innerDot) && (at > 0 || !windowsDevice(name)) {
+		if (plain(r) || innerDot) && (at > 0 || !disk.Reserved(name)) {
 			folder.WriteRune(r)
 			continue
 		}
@@ -43,15 +44,6 @@ func NameOf(folder string) string {
 
 func plain(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '-' || r == '_'
-}
-
-func windowsDevice(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	switch strings.TrimRight(stem, "0123456789") {
-	case "con", "prn", "aux", "nul", "com", "lpt":
-		return true
-	}
-	return false
 }
 
 // derivedName is readable from the last element of an origin or path, and unique from all of it.

@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/settings"
 	"github.com/remora/remora/internal/transcript"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"github.com/remora/remora/internal/disk"
 	"github.com/remora/remora/internal/host"
-	"github.com/remora/remora/internal/host/settings"
+	"github.com/remora/remora/internal/settings"
 )
 
 //go:embed plugin

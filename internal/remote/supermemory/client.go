@@ -51,11 +51,7 @@ func New(settings config.Remote, namespace string) (*Client, error) {
 		err = errors.New("remote.url names a database; run `remora config set remote.kind postgres`, or empty remote.url")
 	}
 	if settings.KeyFile != "" && err == nil {
-		if c.key, err = disk.ReadText(settings.KeyFile, 16<<10); err != nil {
-			err = fmt.Errorf("read remote.key_file: %w", err)
-		} else if len(strings.Fields(c.key)) != 1 {
-			err = fmt.Errorf("%s must hold the API key and nothing else", settings.KeyFile)
-		}
+		c.key, err = disk.ReadKey(settings.KeyFile)
 	}
 	if c.key = strings.TrimSpace(c.key); c.key == "" && err == nil {
 		err = fmt.Errorf("%w for Supermemory; set SUPERMEMORY_API_KEY, or run `remora config set remote.key_file FILE`", remote.ErrNoKey)

@@ -1,4 +1,5 @@
-// Package settings adds Remora to other programs' settings files, and takes it out again, leaving all else as it was.
+// Package settings adds parts to a settings file, such as Remora's hooks to an agent's, and takes them out again.
+// All else in the file stays as it was.
 package settings
 
 import (

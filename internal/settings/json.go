@@ -28,6 +28,16 @@ func (j JSON) Read() gjson.Result {
 	return standard(*d.root)
 }
 
+// Standard returns text without its comments and trailing commas. Its lines keep their numbers.
+func (j JSON) Standard(text string) ([]byte, error) {
+	d, err := parse(text, j.Syntax)
+	if err != nil {
+		return nil, err
+	}
+	d.root.Standardize()
+	return d.root.Pack(), nil
+}
+
 func (j JSON) edit(text string, change func(*document) (changed bool, err error)) (string, error) {
 	d, err := parse(text, j.Syntax)
 	if err != nil {

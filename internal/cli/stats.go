@@ -8,33 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/state"
 )
-
-func (a *app) indexCommand() *cobra.Command {
-	var rebuild bool
-	cmd := &cobra.Command{
-		Use:     "index",
-		Short:   "Finish all pending work now",
-		Long:    "Finish all pending work of every project, the background worker's included, and then return.\nYou seldom need this: indexes keep themselves up to date.",
-		Example: "  remora index\n  remora index --rebuild",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			store, err := a.openStore()
-			if err != nil {
-				return err
-			}
-			progress := a.newProgress()
-			err = store.Settle(cmd.Context(), rebuild, progress.show)
-			if progress.clear(); err != nil {
-				return err
-			}
-			count := len(store.Projects())
-			return a.report(map[string]int{"projects": count}, func() { a.done("Up to date: %s", plural(count, "project")) })
-		},
-	}
-	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "discard the indexes and read every file again")
-	return cmd
-}
 
 func (a *app) statsCommand() *cobra.Command {
 	return &cobra.Command{
@@ -66,4 +41,29 @@ func (a *app) statsCommand() *cobra.Command {
 			})
 		}),
 	}
+}
+
+func codeKnowledge(s memory.CodeStats) string {
+	return fmt.Sprintf("%s in %s; %s in the ledger (%s tokens)", plural(s.Chunks, "chunk"), plural(s.Files, "file"), plural(s.Facts, "fact"), humanize.Comma(int64(s.LedgerTokens)))
+}
+
+func codeAnswers(s memory.CodeStats) string {
+	return fmt.Sprintf("%s (%d by a model, for %s tokens; %d from the ledger)", plural(s.Questions, "question"), s.ByModel, humanize.Comma(int64(s.SpentTokens)), s.ByLedger)
+}
+
+func codeSavings(s memory.CodeStats) string {
+	return fmt.Sprintf("about %s tokens of reading, if each answer spared the first file that it cites", humanize.Comma(int64(s.SavedTokens)))
+}
+
+// spendingRows are those of stats, and none if no model has been called.
+func spendingRows(s memory.Spending) (rows [][]cell) {
+	tokens := func(count int) string { return humanize.Comma(int64(count)) }
+	for _, use := range s.Uses {
+		rows = append(rows, []cell{{dim, "spent"}, {"", fmt.Sprintf("%s: %s of %s in %d days; tokens: %s in, %s cached, %s out",
+			use.Purpose, plural(use.Calls, "call"), use.Model, state.SpendDays, tokens(use.Input), tokens(use.Cached), tokens(use.Output))}})
+	}
+	if rows != nil {
+		rows = append(rows, []cell{{dim, "today"}, {"", tokens(s.Today) + " of " + tokens(s.DailyTokens) + " background tokens"}})
+	}
+	return rows
 }
