@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 func TestTerms(t *testing.T) {
@@ -45,7 +47,7 @@ func TestFingerprint(t *testing.T) {
 
 func TestSentencesLoseNothing(t *testing.T) {
 	solid := func(text string) string { return strings.Join(strings.FieldsFunc(text, unicode.IsSpace), "") }
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("ab1 .!?。好\n"))).Draw(t, "text")
 		if got := solid(strings.Join(Sentences(text), "")); got != solid(text) {
 			t.Fatalf("got %q from %q", got, text)

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 // The cases in this package are model-written and model-labelled.
@@ -134,7 +136,7 @@ func TestAnyMixOfWordsGivesSoundStatements(t *testing.T) {
 		"port|7|5s|a/b|X|记住|记一下|以后|改成|不是|一律|端口|了|吗| | | | | |, |: |. |\n|- |?|(|)|\"|'|`|，|：|。|\u3000|’|[redacted]|\xff", "|")
 	mix := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 24), func(p []string) string { return strings.Join(p, "") })
 	spaced := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 12), func(p []string) string { return strings.Join(p, " ") })
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		checkSound(t, rapid.OneOf(mix, spaced).Draw(t, "prompt"), rapid.OneOf(mix, spaced).Draw(t, "other"))
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/remora/remora/internal/redact"
+	"github.com/remora/remora/internal/seeded"
 )
 
 var open = Filter{Scrub: redact.Text, Screen: func(text string) (string, bool) { return text, !strings.Contains(text, "salary") }}
@@ -98,7 +99,7 @@ func checkSections(t interface{ Errorf(string, ...any) }, content string) {
 
 func TestNothingIsLost(t *testing.T) {
 	pieces := []string{"# ", "### ", "\n", "\n\n", "```", "---", "==", "- ", "    ", "a", "b", "c", "d", "e", strings.Repeat("字", 700), strings.Repeat("so on. ", 90)}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		checkSections(t, strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), ""))
 	})
 }

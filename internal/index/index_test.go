@@ -11,13 +11,15 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 // A map of what each file holds is the model that the index must agree with, whatever was merged when.
 func TestPostingsFollowEveryChange(t *testing.T) {
 	words := []string{"alpha", "beta", "gamma", "delta"}
 	dir := t.TempDir()
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		ix, err := Create(filepath.Join(dir, "a b#?.db"))
 		if err != nil {
 			t.Fatal(err)

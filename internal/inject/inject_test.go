@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 var anyText = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
@@ -13,7 +15,7 @@ var anyText = rapid.Map(rapid.SliceOf(rapid.SampledFrom([]string{
 })), func(pieces []string) string { return strings.Join(pieces, "") })
 
 func TestNoTextEscapesItsBlock(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var block Block
 		limit := rapid.IntRange(200, 600).Draw(t, "limit")
 		block.Add(Item{ID: "7kq2m9xd", Text: "first"}, limit)
@@ -51,7 +53,7 @@ func TestCutKeepsWholeRelevantSentences(t *testing.T) {
 }
 
 func TestCutKeepsToItsLimit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		text, limit := anyText.Draw(t, "text"), rapid.IntRange(3, 60).Draw(t, "limit")
 		if got := Cut(text, limit, func(s string) float64 { return float64(strings.Count(s, "订")) }); chars(got) > limit || strings.Contains(got, "\n") {
 			t.Fatalf("got %q", got)

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 func readSaved(t *testing.T, content string) Note {
@@ -69,7 +71,7 @@ func anyNote(t *rapid.T) Note {
 }
 
 func TestWrittenNotesReadBack(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		want := anyNote(t)
 		content, err := want.Markdown()
 		if got := Parse(content); err != nil || !reflect.DeepEqual(got, want) {
@@ -80,7 +82,7 @@ func TestWrittenNotesReadBack(t *testing.T) {
 
 func TestExportsReadBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "export")
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		want := []Exported{{"", anyNote(t)}, {"项目 -->", anyNote(t)}}
 		for _, encode := range []func([]Exported) ([]byte, error){ExportJSON, ExportMarkdown} {
 			data, _ := encode(want)

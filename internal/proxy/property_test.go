@@ -43,6 +43,8 @@ func (c client) request(route string) string {
 // The server never sees a changed prefix, and gets the client's bytes and nothing else but blocks.
 func TestNoHistoryOfEventsChangesAPrefix(t *testing.T) {
 	block := regexp.MustCompile(`\\n\\n\[MEMORY\].*?\[/MEMORY\]`)
+	// Whether a past turn is recalled depends on the server's random tags, so only notes are counted.
+	recalledNote := regexp.MustCompile(`- \[\w{8} `)
 	for seed, route := range []string{messages, completions, responses} {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		r := newRig(t, llmtest.Strict(says("好的")))
@@ -66,12 +68,12 @@ func TestNoHistoryOfEventsChangesAPrefix(t *testing.T) {
 			c.texts = append(c.texts, c.pick(askDeploy, askRound, "你好", `a "quote\`))
 			request := c.request(route)
 			c.texts = append(c.texts, textOf(r.post(route, request)))
-			if injected += len(block.FindAllString(r.sent(), -1)); block.ReplaceAllString(r.sent(), "") != request {
+			if injected += len(recalledNote.FindAllString(r.sent(), -1)); block.ReplaceAllString(r.sent(), "") != request {
 				t.Fatalf("%s\nwas sent as\n%s", request, r.sent())
 			}
 		}
-		if injected < 40 {
-			t.Errorf("%s: only %d blocks were sent", route, injected)
+		if injected < 10 {
+			t.Errorf("%s: only %d notes were sent", route, injected)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/remora/remora/internal/seeded"
 )
 
 const (
@@ -23,7 +25,7 @@ func random(rng *rand.Rand, alphabet string, n int) string {
 	return string(b)
 }
 
-func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) } //nolint:gosec // made-up secrets must be repeatable
+func generator() *rand.Rand { return rand.New(rand.NewPCG(1, 2)) } //nolint:gosec // made-up secrets must be repeatable
 
 // expectHidden puts secret in the place of § and expects the marker there.
 func expectHidden(t *testing.T, template, secret string) {
@@ -35,7 +37,7 @@ func expectHidden(t *testing.T, template, secret string) {
 }
 
 func TestTokensAreKnownByTheirPrefix(t *testing.T) {
-	rng := seeded()
+	rng := generator()
 	for _, token := range []string{
 		"ghp_" + random(rng, alnum, 36),
 		"github_pat_" + random(rng, alnum, 22) + "_" + random(rng, alnum, 59),
@@ -53,7 +55,7 @@ func TestTokensAreKnownByTheirPrefix(t *testing.T) {
 }
 
 func TestSecretsAreKnownByTheirPlace(t *testing.T) {
-	rng := seeded()
+	rng := generator()
 	for _, template := range []string{
 		"export MAPS_API_KEY=§ && make", "maps.api.key = §", `{"clientSecret": "§", "id": 7}`, `{\"token\":\"§\"}`, "  auth_token: §\nport: 1",
 		`apiKey := "§"`, `config['secret'] = '§'`, "SECRET_KEY_BASE=§", "<password>§</password>", "https://a.test/?token=§&page=2",
@@ -86,7 +88,7 @@ func TestPasswordsThatPeopleChoose(t *testing.T) {
 }
 
 func TestPrivateKeys(t *testing.T) {
-	rng := seeded()
+	rng := generator()
 	armour := func(edge string) string { return "-----" + edge + " EC PRIVATE" + " KEY-----" }
 	for _, lineEnd := range []string{"\n", "\r\n", `\n`, "\n    ", "\" +\n\""} {
 		cut := armour("BEGIN") + lineEnd + random(rng, alnum+"+/", 64) + lineEnd + random(rng, alnum+"+/", 64)
@@ -99,7 +101,7 @@ func TestPrivateKeys(t *testing.T) {
 }
 
 func TestOrdinaryTextSurvivesWithoutAllocation(t *testing.T) {
-	rng := seeded()
+	rng := generator()
 	for _, text := range []string{
 		"fixed in commit " + random(rng, hex, 40), "the cache key is " + random(rng, hex, 64), `"key": "3f2b8c1e-7a4d-4e9b-b0c5-1d2e3f4a5b6c"`,
 		"PWD=/home/bob/maps2", "password_file: /run/secrets/db", "private_key: ./keys/dev.pem", "API_KEY=<your key>", "API_KEY=your-api-key-here",
@@ -151,9 +153,9 @@ func TestWords(t *testing.T) {
 func TestTextIsIdempotent(t *testing.T) {
 	pieces := []string{
 		"password", "token", "密码", " is ", "=", ": ", " ", "\n", `"`, "'", "@", "://", ".", "-", "<private>", "</private>", "Bearer ", "sk-", "eyJ",
-		"mysql -p", "Cookie: ", Secret, random(seeded(), alnum, 24),
+		"mysql -p", "Cookie: ", Secret, random(generator(), alnum, 24),
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		once := Text(strings.Join(rapid.SliceOf(rapid.SampledFrom(pieces)).Draw(t, "pieces"), ""))
 		if twice := Text(once); twice != once {
 			t.Fatalf("%q became %q", once, twice)

@@ -16,6 +16,7 @@ import (
 	"github.com/remora/remora/internal/remote"
 	"github.com/remora/remora/internal/remote/supermemory"
 	sm "github.com/remora/remora/internal/remote/supermemory/supermemorytest"
+	"github.com/remora/remora/internal/seeded"
 	"github.com/remora/remora/internal/state"
 )
 
@@ -47,7 +48,7 @@ func TestOnePushAfterAnyFaultsLeavesAnExactCopy(t *testing.T) {
 	defer server.Close()
 	faults := []sm.Fault{{}, {Status: 500, Times: 9}, {Status: 429, Times: 1}, {Status: 402, Times: 9}, {Request: "POST /batch", Times: 1},
 		{Request: "POST /document", Times: 1}, {Request: "DELETE /document", Status: 500, Times: 9}, {Request: "POST /batch", Status: 400, Times: 1}}
-	rapid.Check(t, func(r *rapid.T) {
+	seeded.Check(t, func(r *rapid.T) {
 		namespace, push := pusher(t, server)
 		versions := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "c"}), rapid.SampledFrom([]string{"one", "two", "bad one"}), 0, 3)
 		for range rapid.IntRange(1, 3).Draw(r, "rounds") {

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/remora/remora/internal/disk"
+	"github.com/remora/remora/internal/seeded"
 )
 
 // bench is an Editor whose errors end the test.
@@ -107,7 +108,7 @@ func TestUninstallingRestoresTheBytes(t *testing.T) {
 	b, dir := newBench(t)
 	path := filepath.Join(dir, "设置 file")
 	encodings := []encoding.Encoding{encoding.Nop, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM)}
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		b := bench{t, b.editor}
 		var text string
 		parts := func(program string) []Part { return []Part{table(path, program)} }

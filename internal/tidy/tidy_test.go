@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/remora/remora/internal/capture"
+	"github.com/remora/remora/internal/seeded"
 )
 
 func TestLinks(t *testing.T) {
@@ -46,7 +47,7 @@ func alike(count int) (texts []string) {
 
 func TestOneConflictIsFoundAmongManyAlike(t *testing.T) {
 	texts := alike(2 * reach)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		old := rapid.IntRange(0, len(texts)-1).Draw(t, "old")
 		all := append([]string{fmt.Sprintf("The %s service listens on port 80", service(old))}, texts[:max(old+1, 50)]...)
 		terms, holders := termsOf(all)
