@@ -36,7 +36,7 @@ func TestReleasedProgramsDoTheMainJob(t *testing.T) {
 	}
 	r.run("tar", "-xzf", filepath.Join(r.home, name+".tar.gz"), "-C", r.home)
 	r.program = filepath.Join(r.home, name, "remora")
-	if got := r.remora("--version"); got != "remora "+version+"\n" {
+	if got := r.remora("--version"); got != "remora version "+version+"\n" {
 		t.Errorf("the archive's program is %q", got)
 	}
 	const settings = "{\n\t\"model\": \"haiku\"\n}\n"
@@ -50,7 +50,7 @@ func TestReleasedProgramsDoTheMainJob(t *testing.T) {
 	r.build([]string{"GOBIN=" + filepath.Dir(r.program), "GOPRIVATE=" + module, "GIT_CONFIG_COUNT=1",
 		"GIT_CONFIG_KEY_0=url.file://" + checkout + ".insteadOf", "GIT_CONFIG_VALUE_0=https://" + module},
 		"go", "install", module+"/cmd/remora@"+commit)
-	if got := r.remora("--version"); !strings.HasPrefix(got, "remora v") || strings.Contains(got, version) {
+	if got := r.remora("--version"); !strings.HasPrefix(got, "remora version v") || strings.Contains(got, version) {
 		t.Errorf("the installed program is %q", got)
 	}
 	model.play()

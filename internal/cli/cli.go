@@ -86,10 +86,7 @@ func (a *app) root() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.SetVersionTemplate("remora {{.Version}}\n")
-	// A switch reads better without the values that it could be given.
-	cobra.AddTemplateFunc("switches", strings.NewReplacer("[=true|false]", "             ").Replace)
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages", ".FlagUsages | switches"))
+	root.SetUsageFunc(plainSwitches(root.UsageFunc()))
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
@@ -115,6 +112,20 @@ func (a *app) root() *cobra.Command {
 	}
 	root.AddCommand(hookCommand(), a.workerCommand())
 	return root
+}
+
+// plainSwitches shows a switch without the values that it could be given. It is no template, since with
+// text/template in the program the linker keeps every method, and every hook starts more slowly.
+func plainSwitches(usage func(*cobra.Command) error) func(*cobra.Command) error {
+	return func(cmd *cobra.Command) error {
+		var text strings.Builder
+		out := cmd.OutOrStderr()
+		cmd.SetOut(&text)
+		err := usage(cmd)
+		cmd.SetOut(out)
+		cmd.Print(strings.ReplaceAll(text.String(), "[=true|false]", "             "))
+		return err
+	}
 }
 
 // placeFlags say which store and project a command is about.
