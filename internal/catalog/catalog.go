@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
+	"slices"
 	"sync"
 
 	"github.com/remora/remora/internal/document"
@@ -48,10 +48,9 @@ type Catalog struct {
 	// After its failure or a crash, the same changes come up again.
 	Changed func(Changes) error
 
-	ix      *index.Index
-	opened  os.FileInfo
-	opening sync.WaitGroup
-	files   map[string]*os.File
+	ix     *index.Index
+	opened os.FileInfo
+	files  map[string]*os.File
 	// documents holds those loaded since the last refresh, and nil for those that were outdated.
 	documents map[string]*document.Document
 	outdated  []index.File
@@ -79,6 +78,39 @@ func (c *Catalog) Use(ctx context.Context, effort Effort, work func() error) err
 		}
 	}
 	return err
+}
+
+// Peek is Use for work that changes nothing. Looking for files that were edited in place takes
+// as long as a search, so it goes on beside work, which is called again if there are any.
+func (c *Catalog) Peek(ctx context.Context, effort Effort, work func() error) error {
+	if effort.Skim {
+		return c.Use(ctx, effort, work)
+	}
+	followed, err := c.Followed()
+	if err != nil {
+		return err
+	}
+	sources := slices.Concat(c.Sources, followed)
+	listings := make([]listing, len(sources))
+	var looking sync.WaitGroup
+	looking.Go(func() {
+		for i, source := range sources {
+			listings[i], _ = c.list(source) // one that failed matches nothing
+		}
+	})
+	skimming := effort
+	skimming.Skim = true
+	var known map[string]index.Folder
+	err = c.Use(ctx, skimming, func() (err error) {
+		if known, err = c.ix.Folders(); err != nil {
+			return err
+		}
+		return work()
+	})
+	if looking.Wait(); err != nil || !slices.ContainsFunc(listings, func(now listing) bool { return !now.matches(known[now.source.name()]) }) {
+		return err
+	}
+	return c.Use(ctx, effort, work)
 }
 
 // Compact makes the index quicker to search, at the cost of rewriting some of it.
@@ -121,22 +153,8 @@ func (c *Catalog) replace(ctx context.Context) error {
 	return c.Reset(ctx)
 }
 
-// OpenSoon opens the index on another core, for a caller that has other work to do first.
-func (c *Catalog) OpenSoon() {
-	if c.opening.Wait(); c.ix == nil {
-		c.opening.Go(func() {
-			// After an error or a panic, open tries again where the caller can deal with it.
-			debug.SetPanicOnFault(true)
-			defer func() { _ = recover() }()
-			c.opened, _ = os.Stat(c.Path)
-			c.ix, _ = index.Open(c.Path)
-		})
-	}
-}
-
 // open makes sure that the index in use is the one now at Path.
 func (c *Catalog) open() (err error) {
-	c.opening.Wait()
 	current, _ := os.Stat(c.Path)
 	if c.ix != nil && os.SameFile(current, c.opened) {
 		return nil
@@ -149,7 +167,6 @@ func (c *Catalog) open() (err error) {
 
 // Close releases the catalog's files. It may be used again afterwards.
 func (c *Catalog) Close() error {
-	c.opening.Wait()
 	c.closeFiles()
 	if c.ix == nil {
 		return nil

@@ -31,6 +31,11 @@ type listing struct {
 	closed []error
 }
 
+// matches reports whether the files are surely as they were indexed.
+func (l listing) matches(indexed index.Folder) bool {
+	return l.Listing.Same(indexed.Listing) && l.Stamp == indexed.Stamp
+}
+
 func folderStamp(path string) disk.Stamp {
 	info, err := os.Stat(path)
 	if err != nil {

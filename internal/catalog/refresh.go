@@ -89,7 +89,7 @@ func (c *Catalog) Refresh(ctx context.Context, effort Effort) error {
 		if err != nil {
 			return err
 		}
-		if before.Listing.Same(now.Listing) && before.Stamp == now.Stamp {
+		if now.matches(before) {
 			continue
 		}
 		if err := c.catchUp(ctx, source, effort); err != nil {

@@ -100,6 +100,7 @@ type outcome struct {
 }
 
 func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- host.Event) (result outcome) {
+	growStack(0)
 	debug.SetPanicOnFault(true) // a mapped file that was cut short must not kill the process
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -180,3 +181,14 @@ func (c Call) prompt(ctx context.Context, live memory.Live, event host.Event) (m
 }
 
 func lines(first, second string) string { return strings.TrimSpace(first + "\n" + second) }
+
+// growStack has the stack copied once, while it is shallow. SQLite's deep calls would have that done several times.
+//
+//go:noinline
+func growStack(at int) byte {
+	if at == 0 {
+		return 0
+	}
+	var frame [24 << 10]byte
+	return frame[at]
+}

@@ -85,7 +85,6 @@ func (l Live) BeginLate(ctx context.Context) (Reply, error) {
 
 // Prompt keeps what a prompt states, and recalls what bears on it.
 func (l Live) Prompt(ctx context.Context, prompt history.Turn) (Reply, error) {
-	l.Project.catalog.OpenSoon()
 	p, to := l.Project, l.audience()
 	prompt.Text, prompt.Time = scrub(prompt.Text), time.Now().UTC()
 	var kept []captured

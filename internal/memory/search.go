@@ -65,7 +65,7 @@ func (s Search) Run(ctx context.Context, projects []*Project) (Results, error) {
 	for _, forgiving := range []bool{false, true} {
 		for _, p := range projects {
 			var hits []Hit
-			err := p.read(ctx, func() (err error) {
+			err := p.catalog.Peek(ctx, p.effort(), func() (err error) {
 				hits, err = p.search(s, forgiving, &results.Corrected)
 				return err
 			})
