@@ -43,7 +43,7 @@ linters:
             - {pkg: github.com/remora/remora/internal/codebase, desc: judgement sits above storage}
             - {pkg: github.com/remora/remora/internal/companion, desc: judgement sits above storage}
         leaves:
-          files: ["**/internal/{analyze,config,disk,guard,ident,project,redact,settings,when}/**"]
+          files: ["**/internal/{analyze,config,disk,guard,ident,project,redact,seeded,settings,when}/**"]
           list-mode: lax
           deny:
             - {pkg: github.com/remora/remora/internal, desc: a leaf imports only other leaves}
@@ -52,6 +52,7 @@ linters:
             - github.com/remora/remora/internal/disk
             - github.com/remora/remora/internal/ident
             - github.com/remora/remora/internal/redact
+            - github.com/remora/remora/internal/seeded
             - github.com/remora/remora/internal/settings
             - github.com/remora/remora/internal/when
 formatters:
