@@ -137,6 +137,7 @@ func write[T any](ctx context.Context, r *reconciler, work func(*Update) (T, err
 			if v.Tombstones(); v.Err() != nil {
 				return result, v.Err()
 			}
+			defer clear(r.listings)
 			return work(r.updateOf(v))
 		})
 		if err != nil || r.rehearsal != nil {

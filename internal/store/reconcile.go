@@ -67,6 +67,7 @@ func (r *reconciler) selectCatalog() {
 		_ = r.catalog.Close() // all that was written to it is committed
 		r.catalog = catalog.Catalog{Path: path, Filter: r.Privacy.DocumentFilter()}
 	}
+	r.catalog.Listings = r.listings
 }
 
 func (r *reconciler) reconcile(ctx context.Context) error {

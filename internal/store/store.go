@@ -64,7 +64,8 @@ type Store struct {
 	tombstones *marks.Tombstones
 	origins    *marks.Origins
 	// catalog is that of the project last used. A history may span more projects than a process can hold open.
-	catalog catalog.Catalog
+	catalog  catalog.Catalog
+	listings catalog.Listings
 	// inUse is set while a View or an Update is.
 	inUse     bool
 	rehearsal *view.Rehearsal

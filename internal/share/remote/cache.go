@@ -11,9 +11,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/store/place"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/state"
 )
@@ -21,6 +19,7 @@ import (
 // Cache spares a sync the work of finding again what an earlier one found. It holds ids and hashes.
 // To lose it costs only time, so a failure to read or write it is passed over.
 type Cache struct {
+	store   *store.Store
 	project store.Project
 	// books is the file that records what the remote has.
 	books string
@@ -31,7 +30,7 @@ type Cache struct {
 // NewCache returns that of a project with the remote whose contents the file books records.
 func NewCache(s *store.Store, p store.Project, books string) Cache {
 	program, _ := os.Executable()
-	return Cache{p, books, fmt.Sprint(s.Privacy.Version(), disk.StampAt(program))}
+	return Cache{s, p, books, fmt.Sprint(s.Privacy.Version(), disk.StampAt(program))}
 }
 
 func (c Cache) path(kind string) string {
@@ -86,11 +85,11 @@ type reading struct {
 
 // Sift goes through the files in the order of their paths.
 func (c Cache) Sift(s Sifter) error {
-	files, err := c.project.NoteFiles(memory.Personal)
+	files, err := c.store.NoteFiles(c.project)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(files, func(a, b place.File) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, func(a, b store.File) int { return cmp.Compare(a.Path, b.Path) })
 	before, _ := disk.ReadFile(c.path("notes"))
 	known, after, rules := decodeReadings(before, len(files)), make([]byte, 0, len(before)), xxhash.Sum64String(c.rules)
 	for _, file := range files {

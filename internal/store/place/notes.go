@@ -81,12 +81,6 @@ func (p Project) NoteSources() []catalog.Source {
 	return sources
 }
 
-// File is a path, with the stamp that it had when it was listed.
-type File = catalog.File
-
-// NoteFiles lists the files of one scope's notes.
-func (p Project) NoteFiles(scope memory.Scope) ([]File, error) { return p.NoteSource(scope).Files() }
-
 // Notes reads the notes of projects from their files, whatever their status, newest first. A global note
 // comes once. unreadable names the files that could not be read.
 func Notes(projects ...Project) (notes []Note, unreadable []error, err error) {

@@ -13,10 +13,13 @@ type Stamp int64
 // same times. It must never be taken as proof that nothing changed.
 const Unsettled Stamp = 0
 
+// Tick is how long a file stays Unsettled on most file systems.
+const Tick = 20 * time.Millisecond
+
 // StampOf returns a file's stamp.
 func StampOf(info fs.FileInfo) Stamp {
 	changed := changeTime(info)
-	tick := 20 * time.Millisecond
+	tick := Tick
 	if changed.Nanosecond() == 0 {
 		tick = 2 * time.Second // FAT and some network file systems
 	}

@@ -41,7 +41,19 @@ type Batch struct {
 }
 
 // NextBatch reads a source's next changes.
-func (c *Catalog) NextBatch(source Source, effort Effort) (b *Batch, err error) {
+func (c *Catalog) NextBatch(source Source, effort Effort) (*Batch, error) {
+	b, err := c.compare(source, effort)
+	if _, kept := c.Listings[source.Path]; err == nil && kept && b.overlooks() {
+		clear(c.Listings)
+		b, err = c.compare(source, effort)
+	}
+	if err == nil && source.Shelf == index.Notes {
+		err = b.readNotes()
+	}
+	return b, err
+}
+
+func (c *Catalog) compare(source Source, effort Effort) (b *Batch, err error) {
 	b = &Batch{catalog: c, effort: effort}
 	if b.listing, err = c.list(source); err != nil {
 		return nil, err
@@ -50,10 +62,7 @@ func (c *Catalog) NextBatch(source Source, effort Effort) (b *Batch, err error) 
 		return nil, err
 	}
 	b.pickFiles()
-	if source.Shelf == index.Notes {
-		err = b.readNotes()
-	}
-	return b, err
+	return b, nil
 }
 
 // pickFiles chooses the files that are due, and takes all that still exist out of gone.
@@ -85,6 +94,17 @@ func (b *Batch) pickFiles() {
 		b.due = append(b.due, file)
 		b.Done, b.Total = int64(i+1), int64(len(files))
 	}
+}
+
+// overlooks reports whether a file that seems gone is there. Not every file system
+// stamps its folders, and a listing that was kept too long must not pass for a deletion.
+func (b *Batch) overlooks() bool {
+	for path := range b.gone {
+		if disk.Exists(b.catalog.Locate(path)) {
+			return true
+		}
+	}
+	return false
 }
 
 // Commit records the batch in the index.

@@ -44,9 +44,10 @@ var shelves = [...]shelf{
 // Catalog is the index of a set of folders. It is not safe for concurrent use.
 type Catalog struct {
 	// Path is the index's file.
-	Path    string
-	Sources []Source
-	Filter  document.Filter
+	Path     string
+	Sources  []Source
+	Filter   document.Filter
+	Listings Listings
 
 	ix     *index.Index
 	opened os.FileInfo

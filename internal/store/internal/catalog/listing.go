@@ -29,6 +29,8 @@ type listing struct {
 	files  []listed
 	// closed says why subfolders of documents could not be listed.
 	closed []error
+	// watched has the folders and links, whose stamps tell when a file has come, gone or been replaced.
+	watched []File
 }
 
 // matches reports whether the files are surely as they were indexed.
@@ -49,13 +51,14 @@ func (c *Catalog) list(source Source) (listing, error) {
 	if source.Shelf == index.Documents {
 		return list(source, c.Filter.Version)
 	}
-	return list(source, "")
+	return c.Listings.list(source)
 }
 
 // list makes every file look changed when the rules that it is read by have.
 func list(source Source, rules string) (listing, error) {
 	// The folder is stamped first, so that a file that arrives meanwhile is seen next time.
 	found := listing{source: source, Folder: index.Folder{Stamp: folderStamp(source.Path)}}
+	found.watched = []File{{source.Path, found.Stamp}}
 	if info, err := os.Stat(source.Path); err == nil && info.Mode().IsRegular() && source.Shelf == index.Documents {
 		found.files = []listed{{source.Path, disk.StampOf(info), info.Size()}}
 	} else if found.Stamp != absent {
@@ -95,11 +98,13 @@ func (l *listing) walk(dir string) error {
 		switch {
 		case strings.HasPrefix(name, ".") || name == "node_modules" || slices.Contains(l.source.Except, path) || l.source.shuns(info):
 		case info.IsDir():
+			l.watched = append(l.watched, File{path, disk.StampOf(info)})
 			if err := l.walk(path); err != nil {
 				return err
 			}
 		case shelves[l.source.Shelf].holds(name):
 			if info.Mode()&fs.ModeSymlink != 0 {
+				l.watched = append(l.watched, File{path, folderStamp(path)})
 				info, _ = os.Stat(path)
 			}
 			if info != nil && info.Mode().IsRegular() {
@@ -117,20 +122,4 @@ type File struct {
 }
 
 // Files lists a source's.
-func (s Source) Files() ([]File, error) {
-	found, err := list(s, "")
-	files := make([]File, len(found.files))
-	for i, file := range found.files {
-		files[i] = File{file.path, file.stamp}
-	}
-	return files, err
-}
-
-// Stamp changes whenever a source's folder or any of its files does.
-func (s Source) Stamp() disk.Stamp {
-	found, err := list(s, "")
-	if err != nil || found.Stamp == disk.Unsettled || found.Listing == disk.Unsettled {
-		return disk.Unsettled
-	}
-	return found.Listing ^ found.Stamp<<1
-}
+func (s Source) Files() ([]File, error) { return Listings(nil).Files(s) }
