@@ -2,11 +2,9 @@
 package git
 
 import (
-	"errors"
 	"io"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -110,26 +108,6 @@ func NormaliseOrigin(address, base string) string {
 	}
 	path = strings.TrimSuffix(strings.Trim(filepath.ToSlash(path), "/"), ".git")
 	return strings.ToLower(host + "/" + strings.TrimSuffix(path, "/"))
-}
-
-// Head returns the commit that is checked out, or "" if there is none or git is missing.
-func Head(root string) string {
-	out, _ := exec.Command("git", "-C", root, "rev-parse", "--verify", "--quiet", "HEAD").Output()
-	return strings.TrimSpace(string(out))
-}
-
-// LacksCommit is true only when git says so.
-func LacksCommit(root, commit string) bool {
-	if commit == "" {
-		return false
-	}
-	exit, ok := errors.AsType[*exec.ExitError](exec.Command("git", "-C", root, "cat-file", "-e", "--", commit).Run())
-	return ok && exit.ExitCode() == 1
-}
-
-// HasCommit is true only when git says so.
-func HasCommit(root, commit string) bool {
-	return commit != "" && exec.Command("git", "-C", root, "cat-file", "-e", "--", commit).Run() == nil
 }
 
 // Relative spells a path, given from dir, from the top of the checkout at root if it lies there, and otherwise whole.

@@ -70,3 +70,27 @@ func PatchIDs(ctx context.Context, dir string, changes []string) (map[string]str
 	}
 	return ids, nil
 }
+
+// Head returns the commit that is checked out, or "" if there is none or git is missing.
+func Head(root string) string {
+	out, _ := Run(context.Background(), root, "rev-parse", "--verify", "--quiet", "HEAD")
+	return strings.TrimSpace(out)
+}
+
+// LacksCommit is true only when git says so.
+func LacksCommit(root, commit string) bool {
+	if commit == "" {
+		return false
+	}
+	exit, ok := errors.AsType[*exec.ExitError](lookFor(root, commit))
+	return ok && exit.ExitCode() == 1
+}
+
+// HasCommit is true only when git says so.
+func HasCommit(root, commit string) bool {
+	return commit != "" && lookFor(root, commit) == nil
+}
+
+func lookFor(root, commit string) error {
+	return command(context.Background(), root, nil, "cat-file", "-e", "--", commit).Run()
+}
