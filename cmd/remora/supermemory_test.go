@@ -158,3 +158,13 @@ func TestAnEmptyMountDeletesNothingFromTheService(t *testing.T) {
 	u.run("delete", "--missing", "--container", "ada")
 	u.counts(remote(), map[string]int{"Tea": 1, "Soup": 0})
 }
+
+func TestAProjectThatCannotBeDeletedStaysLinked(t *testing.T) {
+	u, _, _ := withSupermemory(t)
+	u.run("config", "set", "remote.kind", "supermemory")
+	u.run("config", "set", "projects.ada.paths", u.path("."))
+	u.run("add", "Soup is on Monday")
+	u.run("sync")
+	u.fails("is set up in config.json", "projects", "delete", "ada")
+	u.counts(u.run("add", "Tea is at four"), map[string]int{"Uploaded to": 1})
+}

@@ -108,7 +108,7 @@ func TestTheCacheIsRebuiltUnlessItsProjectWasDeleted(t *testing.T) {
 	r.Check(os.RemoveAll(filepath.Join(r.Home, "cache")))
 	r.wantMessages("Cache prices")
 
-	_, err := r.Store.EraseProject(t.Context(), r.Project)
+	_, err := r.Store.EraseProject(t.Context(), r.Project, r.Remotes().Links.Remove)
 	r.Check(err)
 	if r.work(); r.Holds("Cache prices") {
 		t.Error("a deleted project still has its commits")

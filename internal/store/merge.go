@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/remora/remora/internal/store/internal/history"
 	"github.com/remora/remora/internal/store/internal/marks"
 	"github.com/remora/remora/internal/system/disk"
-	"github.com/remora/remora/internal/system/project"
 )
 
 // Merge makes one project part of another, with nothing doubled. Its name and folders lead to the other from then on.
@@ -41,7 +39,7 @@ func (s *Store) checkUnconfigured(p Project) error {
 func (s *Store) merge(ctx context.Context, from, to Project) error {
 	err := s.reconciler(to).locked(ctx, func() error {
 		// Without its index, the former project cannot mistake the move for a deletion.
-		if err := errors.Join(s.catalog.Close(), index.Remove(from.IndexPath()), from.GitCache().Remove(), os.RemoveAll(from.PracticeCache()), os.RemoveAll(from.SyncCache())); err != nil {
+		if err := s.removeCaches(from); err != nil {
 			return err
 		}
 		err := errors.Join(disk.MoveAll(from.Path("notes"), to.NotesDir(memory.Personal)), disk.MoveAll(from.HistoryDir(), to.HistoryDir()),
@@ -107,57 +105,4 @@ func (u *Update) joinSameNotes() error {
 		}
 	}
 	return nil
-}
-
-// EraseProject erases all of a project's own notes and history, and its end users', and forgets its documents and commits.
-// No import brings any of it back.
-func (s *Store) EraseProject(ctx context.Context, p Project) (Erased, error) {
-	if err := s.checkUnconfigured(p); err != nil {
-		return Erased{}, err
-	}
-	var erased Erased
-	for _, other := range s.Projects() {
-		if project.Parent(other.Name) != p.Name {
-			continue
-		}
-		theirs, err := s.EraseProject(ctx, other)
-		if erased.Add(theirs); err != nil {
-			return erased, err
-		}
-	}
-	own, err := Write(ctx, s, p, (*Update).eraseAll)
-	if erased.Add(own); err != nil {
-		return erased, err
-	}
-	return erased, s.reconciler(p).locked(ctx, func() error {
-		return errors.Join(s.catalog.Close(), index.Remove(p.IndexPath()), p.GitCache().Remove(), os.RemoveAll(p.PracticeCache()), os.RemoveAll(p.SyncCache()),
-			s.places.PutFollowed(p, nil), os.RemoveAll(p.Path("")))
-	})
-}
-
-func (u *Update) eraseAll() (erased Erased, err error) {
-	sessions := map[string]bool{}
-	for _, m := range u.store.Inbox.Messages() {
-		if m.Project == u.Project.Name {
-			sessions[m.Session], err = true, errors.Join(err, m.Done())
-		}
-	}
-	groups, failure := u.Index().LatestGroups(index.Turns, -1)
-	for _, group := range groups {
-		sessions[group.Name] = true
-	}
-	turns, unlisted := u.ItemsOf(groups...)
-	groups, unread := u.Index().LatestGroups(index.Notes, -1)
-	notes, lost := u.ItemsOf(groups...)
-	if err := errors.Join(err, failure, unlisted, unread, lost, u.ForbidSessions(slices.Collect(maps.Keys(sessions))...)); err != nil {
-		return erased, err
-	}
-	if err := u.prune(turns); err != nil {
-		return erased, err
-	}
-	erased, err = u.Erase(slices.DeleteFunc(notes, func(item index.Item) bool { return item.Folder != u.Project.NotesDir(memory.Personal) }))
-	for _, turn := range turns {
-		erased.Turns = append(erased.Turns, turn.ID)
-	}
-	return erased, err
 }

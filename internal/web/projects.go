@@ -65,13 +65,6 @@ func mergeProject(c call) (any, error) {
 }
 
 func deleteProject(c call) (any, error) {
-	if _, configured := c.Config.Projects[c.project.Name]; configured {
-		return nil, store.ErrConfigured
-	}
-	// Unlinked first: what others share through a remote is not this machine's to erase.
-	if err := c.Remotes().Links.Remove(c.project.Name); err != nil {
-		return nil, err
-	}
-	_, err := c.Store.EraseProject(c.Context(), c.project)
+	_, err := c.Store.EraseProject(c.Context(), c.project, c.Remotes().Links.Remove)
 	return nil, err
 }

@@ -121,11 +121,7 @@ func (a commands) deleteProject(ctx context.Context, name string, yes bool) erro
 	if !yes && !a.Confirm(ctx, fmt.Sprintf("Erase %s, with its %s and %s, for good?", counted.Title, term.Plural(counted.Notes, "note"), term.Plural(counted.Sessions, "session"))) {
 		return errors.New("nothing was erased")
 	}
-	// Unlinked first: what others share through a remote is not this machine's to erase.
-	if err := a.App.Remotes().Links.Remove(p.Name); err != nil {
-		return err
-	}
-	erased, err := a.App.Store.EraseProject(ctx, p)
+	erased, err := a.App.Store.EraseProject(ctx, p, a.App.Remotes().Links.Remove)
 	if err != nil {
 		return err
 	}
