@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/klauspost/compress/zstd"
+	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/model/llm/llmtest"
 	"github.com/remora/remora/internal/system/disk"
@@ -182,4 +183,21 @@ func TestScribeReadsTheDatabase(t *testing.T) {
 			u.counts(u.daily(), map[string]int{"ladder": 1, "barrow": 1, "trowel": 1})
 		})
 	}
+}
+
+func TestScribeLeavesOutWhatWasPausedOrDeleted(t *testing.T) {
+	u := newUser(t)
+	u.index("main", "s1")
+	u.say("s1", time.Minute, slices.Concat(about("ladder"), []string{"The spare key is under the blue flowerpot. Will it rain on the tomato seedlings?", "The forecast says not before the evening."})...)
+	u.run("delete", "--container", "ada", gjson.Get(u.run("add", "--json", "--container", "ada", "The spare key is under the blue flowerpot."), "id").Str)
+	u.run(scribeAll()...)
+
+	for _, scope := range [][]string{nil, {"--project", "ada"}} {
+		u.run(append([]string{"pause"}, scope...)...)
+		u.say("s1", 0, about("barrow")...)
+		u.run(append([]string{"resume"}, scope...)...)
+	}
+	u.say("s1", 0, slices.Concat(about("trowel"), about("sickle"))...)
+	u.run(scribeAll()...)
+	u.counts(u.daily(), map[string]int{"ladder": 1, "trowel": 1, "evening": 1, "barrow": 0, "flowerpot": 0})
 }

@@ -32,14 +32,16 @@ type Scribed struct {
 func (in Intake) Scribe(ctx context.Context, job scribe.Job, flags config.Model, container string) (result Scribed, err error) {
 	result.Containers = []string{}
 	job.State, job.Now = in.State, in.Now
-	tombstones, err := in.Store.Tombstones()
-	if err != nil {
-		return result, err
+	rules, screens := in.Store.Privacy, map[string]func(memory.Turn) (memory.Turn, bool){}
+	for _, agent := range job.Agents {
+		p, _ := in.Store.Named(cmp.Or(container, agent.Name)) // a name that no project can have is reported below
+		if screens[agent.Name], err = in.Store.Screen(p); err != nil {
+			return result, err
+		}
 	}
-	rules := in.Store.Privacy
-	job.Admit = func(entry transcript.Entry) (memory.Turn, bool) {
-		turn, ok := rules.Turn(entry.Turn)
-		return turn, ok && !rules.Excluded(entry.Dir) && !rules.Excluded(entry.Cwd) && !tombstones.Has(turn.Key)
+	job.Admit = func(agent string, entry transcript.Entry) (memory.Turn, bool) {
+		turn, ok := screens[agent](entry.Turn)
+		return turn, ok && !rules.Excluded(entry.Dir) && !rules.Excluded(entry.Cwd)
 	}
 	client, unusable := in.Models.ForRemora("scribe", flags)
 	switch {

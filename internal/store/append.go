@@ -89,9 +89,9 @@ func keysOf(turns []memory.Turn) []string {
 // Sift does all that AppendAdmitted does short of keeping the turns. It leaves out those that were deleted or said during
 // a pause, gives the rest keys, links them to the notes that they stated, and takes back the notes of those that were not the person's.
 func (u *Update) Sift(admitted []Admitted) ([]memory.Turn, error) {
-	turns, silences := make([]memory.Turn, 0, len(admitted)), u.store.Pauses.For(u.Project.Name)
+	turns, paused := make([]memory.Turn, 0, len(admitted)), u.store.Pauses.For(u.Project.Name)
 	for _, a := range admitted {
-		if a.turn.Role != "" && !silences.Cover(a.turn, marks.KeyByWords) {
+		if a.turn.Role != "" && !paused.Cover(a.turn) {
 			turns = append(turns, a.turn)
 		}
 	}

@@ -17,12 +17,12 @@ type (
 // PutCommits makes these, newest first, the project's commits, but for what the privacy rules and pauses keep out.
 // Those that it holds already are not screened again. A project that has been deleted gets none.
 func (s *Store) PutCommits(ctx context.Context, p Project, commits []Commit) error {
-	messages, silences := p.GitCache().Messages(), s.Pauses.For(p.Name)
+	messages, paused := p.GitCache().Messages(), s.Pauses.For(p.Name)
 	held := messages.Held()
 	var kept []Commit
 	for _, c := range commits {
 		admitted, ok := held[c.ID]
-		if !ok && !silences.CoverTime(c.Time) {
+		if !ok && !paused.CoverTime(c.Time) {
 			admitted, ok = s.Privacy.Commit(c)
 		}
 		if admitted.Reverted = c.Reverted; ok {

@@ -54,9 +54,9 @@ func (r *reconciler) migrateFile(ctx context.Context, path string) error {
 		return err
 	}
 	u := r.update()
-	silences := r.Pauses.For(r.project.Name) // of which the first release knows nothing
+	paused := r.Pauses.For(r.project.Name) // of which the first release knows nothing
 	turns, err = marks.Pruned{Dir: r.state}.Filter(slices.DeleteFunc(turns, func(turn memory.Turn) bool {
-		return u.TurnDeleted(turn) || silences.Cover(turn, marks.KeyByWords)
+		return u.TurnDeleted(turn) || paused.Cover(turn)
 	}))
 	if err := cmp.Or(err, u.Err()); err != nil {
 		return err

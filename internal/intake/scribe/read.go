@@ -56,7 +56,7 @@ func (r *run) read(agent Agent) (tails []*tail, readings []reading, failure erro
 				file.tails = append(file.tails, t)
 			}
 			entry.Time = cmp.Or(entry.Time, saved)
-			r.take(t, entry)
+			r.take(t, agent.Name, entry)
 			return nil
 		}, nil)
 		switch {
@@ -84,7 +84,7 @@ func (r *run) read(agent Agent) (tails []*tail, readings []reading, failure erro
 	return tails, readings, failure
 }
 
-func (r *run) take(t *tail, entry transcript.Entry) {
+func (r *run) take(t *tail, agent string, entry transcript.Entry) {
 	if entry.Unprompted {
 		return
 	}
@@ -95,7 +95,7 @@ func (r *run) take(t *tail, entry transcript.Entry) {
 		return
 	}
 	t.met[entry.Key] = true
-	if turn, ok := r.Admit(entry); ok && turn.Text != "" {
+	if turn, ok := r.Admit(agent, entry); ok && turn.Text != "" {
 		t.turns = append(t.turns, memory.Turn{Key: turn.Key, Role: turn.Role, Time: turn.Time, Text: analyze.Clip(turn.Text, turnChars)})
 	}
 }

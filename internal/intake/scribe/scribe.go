@@ -80,8 +80,8 @@ type Job struct {
 
 	State state.Dir
 	Now   func() time.Time
-	// Admit returns a turn as it may be written down, or false.
-	Admit     func(transcript.Entry) (memory.Turn, bool)
+	// Admit returns a turn of the named agent as it may be written down, or false.
+	Admit     func(agent string, entry transcript.Entry) (memory.Turn, bool)
 	Summarise func(context.Context, []memory.Turn) ([]Entry, error)
 }
 

@@ -2,12 +2,12 @@
 package pause
 
 import (
+	"path/filepath"
 	"slices"
 	"time"
 
-	"path/filepath"
-
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/store/internal/marks"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/project"
 	"github.com/remora/remora/internal/system/state"
@@ -47,8 +47,7 @@ func (l Log) Set(project string, paused bool) error {
 
 // Paused reports whether a project is, by itself or with all others.
 func (l Log) Paused(project string) bool {
-	changes := l.For(project).project
-	return len(changes) > 0 && changes[len(changes)-1].Off
+	return endsOff(l.For(project).project)
 }
 
 // Move gives a project the pauses of one that has become part of it.
@@ -62,7 +61,7 @@ func (l Log) Move(from, to string) error {
 // SessionOff records that a session is left out from now on or, if it is new, from its start. prompt may be empty.
 func (l Log) SessionOff(session, prompt string, isNew bool) error {
 	changes := read(l.sessionPath(session))
-	if prompt == "" && len(changes) > 0 && changes[len(changes)-1].Off {
+	if prompt == "" && endsOff(changes) {
 		return nil
 	}
 	off := change{Time: l.Now().UTC(), Off: true, Prompt: prompt}
@@ -82,12 +81,11 @@ func (l Log) SessionOn(session string) (wasOff bool, err error) {
 
 // IsSessionOff reports whether a session has been left out since its last prompt.
 func (l Log) IsSessionOff(session string) bool {
-	changes := read(l.sessionPath(session))
-	return len(changes) > 0 && changes[len(changes)-1].Off
+	return endsOff(read(l.sessionPath(session)))
 }
 
-// Silences are the times at which one project was left out.
-type Silences struct {
+// Periods are the times at which one project was left out.
+type Periods struct {
 	log      Log
 	project  []change
 	sessions map[string][]change
@@ -96,19 +94,19 @@ type Silences struct {
 }
 
 // For reads a project's.
-func (l Log) For(name string) Silences {
+func (l Log) For(name string) Periods {
 	own := slices.DeleteFunc(read(l.path()), func(c change) bool { return c.Project != "" && c.Project != name && c.Project != project.Parent(name) })
 	for i, c := range own {
 		if now := l.Now(); when.Ahead(c.Time, now) {
 			own[i].Time = now.Add(-when.Present)
 		}
 	}
-	return Silences{l, own, map[string][]change{}, map[string]bool{}}
+	return Periods{l, own, map[string][]change{}, map[string]bool{}}
 }
 
 // Cover reports whether an agent's turn was said in one of them. A plain transcript is imported only on purpose, and has none.
 // Turns must come in order.
-func (s Silences) Cover(turn memory.Turn, wordsKey func(memory.Turn) string) bool {
+func (s Periods) Cover(turn memory.Turn) bool {
 	if turn.Host == "" {
 		return false
 	}
@@ -120,14 +118,16 @@ func (s Silences) Cover(turn memory.Turn, wordsKey func(memory.Turn) string) boo
 	missed := func(key string) bool {
 		return key != "" && (s.prompts[key] || slices.ContainsFunc(session, func(c change) bool { return c.Prompt == key }))
 	}
-	if len(session) > 0 && turn.Role == memory.User && turn.Key != "" && missed(wordsKey(turn)) {
+	if len(session) > 0 && turn.Role == memory.User && turn.Key != "" && missed(marks.KeyByWords(turn)) {
 		s.prompts[turn.Key] = true
 	}
 	return offAt(s.project, turn.Time) || offAt(session, turn.Time) || missed(turn.Key) || missed(turn.Prompt)
 }
 
 // CoverTime reports whether the whole project was paused at a time.
-func (s Silences) CoverTime(at time.Time) bool { return offAt(s.project, at) }
+func (s Periods) CoverTime(at time.Time) bool { return offAt(s.project, at) }
+
+func endsOff(changes []change) bool { return len(changes) > 0 && changes[len(changes)-1].Off }
 
 func offAt(changes []change, at time.Time) (off bool) {
 	for _, c := range changes {
