@@ -1,13 +1,12 @@
 package repolog
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/store/commit"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // node is a commit as git tells it.
@@ -34,11 +33,9 @@ type graph struct {
 }
 
 var (
-	mergesRequest = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\A(?:.*\([#!](\d+)\)[ \t]*\n|Merge pull request #(\d+) )|(?m:^See merge request \S*!(\d+))`)
-	})
-	revertsCommit  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`This reverts commit\s+([0-9a-f]{7,64})\b`) })
-	revertsRequest = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^Reverts [\w./-]*#(\d+)`) })
+	mergesRequest  = lazy.Regexp(`\A(?:.*\([#!](\d+)\)[ \t]*\n|Merge pull request #(\d+) )|(?m:^See merge request \S*!(\d+))`)
+	revertsCommit  = lazy.Regexp(`This reverts commit\s+([0-9a-f]{7,64})\b`)
+	revertsRequest = lazy.Regexp(`(?m)^Reverts [\w./-]*#(\d+)`)
 )
 
 func newGraph(nodes []*node, trunkTips []string) *graph {

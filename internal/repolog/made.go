@@ -3,16 +3,15 @@ package repolog
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/commit"
 	"github.com/remora/remora/internal/system/git"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // made is a commit or a pull request that a turn records. Names are kept as their commit.Key.
@@ -33,9 +32,7 @@ type madeInFile struct {
 	Made []made         `json:"made,omitempty"`
 }
 
-var requestAddress = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([^/]+)(?:/-)?/(?:pulls?|merge_requests|pull-requests)/(\d+)`)
-})
+var requestAddress = lazy.Regexp(`([^/]+)(?:/-)?/(?:pulls?|merge_requests|pull-requests)/(\d+)`)
 
 // madeSince reads only what history has gained, and the files that were rewritten.
 func madeSince(p store.Project, before map[string]madeInFile) (map[string]madeInFile, error) {

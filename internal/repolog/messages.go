@@ -3,16 +3,15 @@ package repolog
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/git"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // mostCommits is how many of a project's newest commits are kept.
@@ -62,10 +61,8 @@ func (r repository) touching(ctx context.Context, dirs []string) (map[string]boo
 }
 
 // trailer matches a line that a tool adds. A squash has them among its paragraphs, and "Reason: …" or "Trade-off: …" is not one.
-var trailer = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:[a-z][\w-]*-(?:by|id|to|on|with): .*|(?:\w+(?:-\w+)+|link|refs?|closes|fixes): \S+|cc: .*@.*` +
-		`|\W*generated with \[.*|\(cherry picked from commit \w+\)|see merge request \S+|-{3,}|(?:# ?)?conflicts:|#?\t[\w./-]+)$`)
-})
+var trailer = lazy.Regexp(`(?i)^(?:[a-z][\w-]*-(?:by|id|to|on|with): .*|(?:\w+(?:-\w+)+|link|refs?|closes|fixes): \S+|cc: .*@.*` +
+	`|\W*generated with \[.*|\(cherry picked from commit \w+\)|see merge request \S+|-{3,}|(?:# ?)?conflicts:|#?\t[\w./-]+)$`)
 
 func withoutTrailers(body string) string {
 	var kept []string

@@ -1,29 +1,23 @@
 package transcript
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/remora/remora/internal/text/analyze"
 	"github.com/remora/remora/internal/text/block"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/text/redact"
 )
 
 var (
-	escapes = LazyPattern(`\x1b\[[0-9;?]*[A-Za-z]`)
+	escapes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]`)
 	// framing matches what hosts put round a command's output.
-	framing     = LazyPattern(`(?i)^(exit code:? -?\d+|process exited with code -?\d+|\(?command exited with code -?\d+\)?|chunk id: .*|wall time: .*|original token count: .*|process group pgid: .*|output:( \(empty\))?|(</?(untrusted|hook)_context>)+)$`)
-	commitLine  = LazyPattern(`(?m)\[[^\]\n]+ ([0-9a-f]{7,40})\] `)
-	pullRequest = LazyPattern(`https://[^\s"']+/(pull|merge_requests|pull-requests)/\d+`)
+	framing     = lazy.Regexp(`(?i)^(exit code:? -?\d+|process exited with code -?\d+|\(?command exited with code -?\d+\)?|chunk id: .*|wall time: .*|original token count: .*|process group pgid: .*|output:( \(empty\))?|(</?(untrusted|hook)_context>)+)$`)
+	commitLine  = lazy.Regexp(`(?m)\[[^\]\n]+ ([0-9a-f]{7,40})\] `)
+	pullRequest = lazy.Regexp(`https://[^\s"']+/(pull|merge_requests|pull-requests)/\d+`)
 )
-
-// LazyPattern compiles a regular expression at its first use, so that no hook pays for one that it does not need.
-func LazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // TellingLines picks from a failure's output the few redacted lines that say what went wrong: the first complaints, or else the last lines.
 func TellingLines(output string) string {

@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/code/source"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/text/redact"
 )
 
@@ -20,7 +20,7 @@ import (
 var aboutHistory = analyze.Set(`chang commit last latest recent late previous git log blame histori modifi touch write add introduc remov edit
 work file code repo repositori project branch happen new show list tell sinc today yesterday week uncommit one two three five ten`)
 
-var commitID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-f]{7,40}\b`) })
+var commitID = lazy.Regexp(`\b[0-9a-f]{7,40}\b`)
 
 // changes asks git about a commit, a symbol, a path, some words, or else the latest commits.
 func (w *writer) changes(ctx context.Context) {

@@ -2,22 +2,19 @@ package companion
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/remora/remora/internal/code/answer"
 	"github.com/remora/remora/internal/code/outline"
 	"github.com/remora/remora/internal/code/source"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // citation matches path:line and path:first-last. The path is checked, not matched, since it may hold spaces.
-var citation = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`([\pL\pN_./@+\-\[\]()$]+):L?(\d{1,9})(?:[-–]L?(\d{1,9}))?`)
-})
+var citation = lazy.Regexp(`([\pL\pN_./@+\-\[\]()$]+):L?(\d{1,9})(?:[-–]L?(\d{1,9}))?`)
 
 const unconfirmed = "[a place that does not exist]"
 

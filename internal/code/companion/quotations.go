@@ -1,25 +1,22 @@
 package companion
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/remora/remora/internal/code/source"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 const misquoted = " [not in the cited lines]"
 
 var (
 	// quotation matches a fenced block, and a span in backticks or double quotes.
-	quotation = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("(?s)```[^\n`]*\n(.*?)```|`([^`\n]+)`|\"([^\"\n`]+)\"|“([^”\n`]+)”")
-	})
+	quotation = lazy.Regexp("(?s)```[^\n`]*\n(.*?)```|`([^`\n]+)`|\"([^\"\n`]+)\"|“([^”\n`]+)”")
 	// reference matches what only names a thing, such as Cart.add() or src/cart.go:3.
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[(*&@#\pL_$.][\pL\pN_$.:/#*()–-]*$`) })
-	elision   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?://|#)? *(?:\.\.\.|…)|^\s*\d+[ :|]|\n`) })
+	reference = lazy.Regexp(`^[(*&@#\pL_$.][\pL\pN_$.:/#*()–-]*$`)
+	elision   = lazy.Regexp(`(?m)(?://|#)? *(?:\.\.\.|…)|^\s*\d+[ :|]|\n`)
 )
 
 // markMisquotations marks each quotation that is neither in the cited lines nor in the question.

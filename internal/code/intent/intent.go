@@ -16,6 +16,7 @@ import (
 	"github.com/remora/remora/internal/code/outline"
 	"github.com/remora/remora/internal/code/source"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // Kind is a sort of question.
@@ -126,7 +127,7 @@ func Of(v *codebase.View, q Question) Intent {
 	return intent
 }
 
-var directly = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:direct(?:ly)?|immediate(?:ly)?)\b|直接`) })
+var directly = lazy.Regexp(`\b(?:direct(?:ly)?|immediate(?:ly)?)\b|直接`)
 
 // kind also reports whether the question is near enough to HowTo for documents to be worth reading.
 func (r *reading) kind() (best Kind, documented bool) {
@@ -207,9 +208,7 @@ func (r *reading) crowd(s sign) (count float64) {
 	return count
 }
 
-var generalChinese = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`代码|项目|仓库|模块|目录|文件|函数|方法|类型|接口|地方|列出|所有|如果|一下|什么|怎么样|怎样|[类里中有会做用]`)
-})
+var generalChinese = lazy.Regexp(`代码|项目|仓库|模块|目录|文件|函数|方法|类型|接口|地方|列出|所有|如果|一下|什么|怎么样|怎样|[类里中有会做用]`)
 
 // isFrameWord reports whether a word belongs to the asking, and so is no subject even if something has that name.
 func isFrameWord(word string, kind Kind) bool {

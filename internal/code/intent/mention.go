@@ -3,10 +3,8 @@ package intent
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/remora/remora/internal/code/codebase"
@@ -14,6 +12,7 @@ import (
 	"github.com/remora/remora/internal/code/refs"
 	"github.com/remora/remora/internal/code/source"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // In a question's frame, which is otherwise in lower case, these stand for a symbol and for a file or a folder.
@@ -52,18 +51,12 @@ type mention struct {
 }
 
 var (
-	token = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("`?(?:\\(\\*?\\w+\\)\\.)?[\\w$.](?:[\\w$./:#@-]|->)*(?:\\(\\))?`?")
-	})
+	token = lazy.Regexp("`?(?:\\(\\*?\\w+\\)\\.)?[\\w$.](?:[\\w$./:#@-]|->)*(?:\\(\\))?`?")
 	// arguments matches those that follow a function's name, and exclusion the words that rule out what comes next.
-	arguments = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\w)\([^()]+\)`) })
-	exclusion = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\b(?:not|except|rather than|ignor\w+|(?:don't|do not) (?:\w+ ?){1,2})(?: (?:the|on|of|in|method|one))*|不是|除了)$`)
-	})
-	container = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:package|folder|directory|module|crate|file|包|目录|模块|文件)`)
-	})
-	contained = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(?:package|folder|directory|module|crate) $`) })
+	arguments = lazy.Regexp(`(\w)\([^()]+\)`)
+	exclusion = lazy.Regexp(`(?:\b(?:not|except|rather than|ignor\w+|(?:don't|do not) (?:\w+ ?){1,2})(?: (?:the|on|of|in|method|one))*|不是|除了)$`)
+	container = lazy.Regexp(`^\s*(?:package|folder|directory|module|crate|file|包|目录|模块|文件)`)
+	contained = lazy.Regexp(`\b(?:package|folder|directory|module|crate) $`)
 )
 
 func read(v *codebase.View, q Question) *reading {

@@ -2,13 +2,12 @@ package refs
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/code/outline"
 	"github.com/remora/remora/internal/code/source"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // importing is one statement that brings names into a file.
@@ -23,10 +22,8 @@ type importing struct {
 }
 
 var (
-	importOpening = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(?:(?:pub(?:\(\w+\))? )?use |import[ {]|from \S+ import |using [\w. :]+;|export (?:type )?[{*]|(?:const|var|let|,) .*= *require\()`)
-	})
-	quoted = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`["']([^"'\n]+)["']`) })
+	importOpening = lazy.Regexp(`^\s*(?:(?:pub(?:\(\w+\))? )?use |import[ {]|from \S+ import |using [\w. :]+;|export (?:type )?[{*]|(?:const|var|let|,) .*= *require\()`)
+	quoted        = lazy.Regexp(`["']([^"'\n]+)["']`)
 )
 
 func (t *text) findImports() (all []importing) {

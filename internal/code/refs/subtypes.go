@@ -2,15 +2,14 @@ package refs
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/code/outline"
 	"github.com/remora/remora/internal/code/refs/gotypes"
 	"github.com/remora/remora/internal/code/source"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // Subtypes returns the types that implement or extend one, the direct ones first, and how many files were too many to read.
@@ -70,9 +69,7 @@ func (r *Resolver) directSubtypes(target source.Definition, through string) (fou
 }
 
 // unnamed matches a line that derives a type without a header: Java's anonymous class, and JavaScript's prototypes.
-var unnamed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\bnew (?:\w+\.)*(\w+)(?:<.*>)?\(.*\) *\{\s*$|(?:inherits|setPrototypeOf)\([\w.]+, *(?:\w+\.)*?(\w+)(?:\.prototype)?\)|Object\.create\((?:\w+\.)*(\w+)\.prototype`)
-})
+var unnamed = lazy.Regexp(`\bnew (?:\w+\.)*(\w+)(?:<.*>)?\(.*\) *\{\s*$|(?:inherits|setPrototypeOf)\([\w.]+, *(?:\w+\.)*?(\w+)(?:\.prototype)?\)|Object\.create\((?:\w+\.)*(\w+)\.prototype`)
 
 // deriving returns the type in whose header the site stands as a base.
 func (s site) deriving() (outline.Symbol, bool) {

@@ -2,7 +2,6 @@ package refs
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"github.com/remora/remora/internal/code/outline"
 	"github.com/remora/remora/internal/code/source"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // grammar is what tracing a name needs to know of a language.
@@ -48,7 +48,7 @@ type text struct {
 	roots   func() map[string]bool
 }
 
-var interpolation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[$#]?\{[^{}"'` + "`" + `]*\([^{}]*\}`) })
+var interpolation = lazy.Regexp(`[$#]?\{[^{}"'` + "`" + `]*\([^{}]*\}`)
 
 func (r *Resolver) text(file *source.File) *text {
 	if t := r.texts[file]; t != nil {

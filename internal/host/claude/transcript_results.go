@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -62,7 +63,7 @@ func readAnswers(asked, result gjson.Result, output string) string {
 	return transcript.Replies(answers)
 }
 
-var answerEnd = transcript.LazyPattern(`"(, "|\. You can now|\. Read the answers| user notes:| selected preview:|$)`)
+var answerEnd = lazy.Regexp(`"(, "|\. You can now|\. Read the answers| user notes:| selected preview:|$)`)
 
 // parseQueueLine finds a prompt that was handed to the agent in mid-turn and has no other record.
 // Whether it has one is known only at the agent's next message.

@@ -2,12 +2,11 @@ package codex
 
 import (
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -22,7 +21,7 @@ func instructions(env host.Env, checkout string) (text string) {
 	return text
 }
 
-var taskMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\s*\[Task \d+\]`) })
+var taskMarks = lazy.Regexp(`\s*\[Task \d+\]`)
 
 // memos reads the one memory that Codex keeps for all projects. MEMORY.md has groups that name their folder,
 // and memory_summary.md has what holds everywhere, and then an index.

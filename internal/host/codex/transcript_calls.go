@@ -9,6 +9,7 @@ import (
 
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -73,7 +74,7 @@ func commandOutcome(ended gjson.Result) transcript.Outcome {
 		Output: cmp.Or(ended.Get("aggregated_output").Str, ended.Get("stderr").Str, ended.Get("error.message").Str)}
 }
 
-var exitLine = transcript.LazyPattern(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
+var exitLine = lazy.Regexp(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
 
 // readOutput finds the outcome in what the model was told, which older versions wrap in JSON.
 func readOutput(output string) transcript.Outcome {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -126,7 +127,7 @@ func argumentsOf(tool string, arguments gjson.Result) gjson.Result {
 	return arguments
 }
 
-var exitLine = transcript.LazyPattern(`(?m)^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>`)
+var exitLine = lazy.Regexp(`(?m)^<(?:shellId: \S+ completed|exited) with exit code (-?\d+)>`)
 
 // outcomeOf knows that a command which exits with an error counts as a success of its tool.
 func outcomeOf(result string) transcript.Outcome {

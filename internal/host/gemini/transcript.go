@@ -11,6 +11,7 @@ import (
 
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -140,7 +141,7 @@ func parseAnswer(c *transcript.Conversation, m transcript.Message, calls []gjson
 	}
 }
 
-var exitLine = transcript.LazyPattern(`(?m)^Exit Code: -?[1-9]`)
+var exitLine = lazy.Regexp(`(?m)^Exit Code: -?[1-9]`)
 
 // readResult knows that a command which exits with an error counts as a success of its tool.
 func readResult(tool, output, failure string) transcript.Outcome {

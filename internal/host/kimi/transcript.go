@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -139,7 +140,7 @@ func parseStep(c *transcript.Conversation, m transcript.Message, event gjson.Res
 	}
 }
 
-var rejected = transcript.LazyPattern(`(?s)^Tool "[^"]*" was not run because the user rejected the approval request\.(?: Reason: (.*))?`)
+var rejected = lazy.Regexp(`(?s)^Tool "[^"]*" was not run because the user rejected the approval request\.(?: Reason: (.*))?`)
 
 // typed leaves out the skills and reminders that Kimi Code puts into a prompt.
 func typed(content gjson.Result) string {

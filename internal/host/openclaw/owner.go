@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -23,7 +24,7 @@ type audience struct {
 
 func isIncognito(key string) bool { return strings.Contains(key, ":incognito-") }
 
-var groupMetadata = transcript.LazyPattern(`"(is_group_chat": ?true|group_subject":|group_channel":|chat_type": ?"(group|channel)")`)
+var groupMetadata = lazy.Regexp(`"(is_group_chat": ?true|group_subject":|group_channel":|chat_type": ?"(group|channel)")`)
 
 // isGroup is true where several people read along.
 func (a audience) isGroup() bool {
@@ -94,4 +95,4 @@ func isOwners(c *transcript.Conversation, message gjson.Result, text string) boo
 	return from.isOwner(config)
 }
 
-var senderMetadata = transcript.LazyPattern(`"sender_id": ?"([^"]+)"`)
+var senderMetadata = lazy.Regexp(`"sender_id": ?"([^"]+)"`)

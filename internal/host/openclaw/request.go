@@ -7,12 +7,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
 const runtimeLine = "\n\nRuntime: agent="
 
-var sessionField = transcript.LazyPattern(runtimeLine + `.*\| sessionId=([\w-]+)`)
+var sessionField = lazy.Regexp(runtimeLine + `.*\| sessionId=([\w-]+)`)
 
 // Caller recognises OpenClaw's requests to its model. It sends no header of its own,
 // but marks its system prompt and names the session below a prompt.

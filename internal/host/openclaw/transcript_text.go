@@ -3,6 +3,7 @@ package openclaw
 import (
 	"strings"
 
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -12,10 +13,10 @@ const (
 )
 
 var (
-	leadingTime = transcript.LazyPattern(`^\[[A-Za-z]{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\] *`)
-	queueItem   = transcript.LazyPattern(`(?m)^---\nQueued #\d+.*$`)
-	external    = transcript.LazyPattern(`(?s)<<<EXTERNAL_UNTRUSTED_CONTENT.*?(<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>]*>>>|$)`)
-	directive   = transcript.LazyPattern(`\[\[ *(reply_to_current|reply_to *:[^\]\n]*|audio_as_voice) *\]\]`)
+	leadingTime = lazy.Regexp(`^\[[A-Za-z]{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]*\] *`)
+	queueItem   = lazy.Regexp(`(?m)^---\nQueued #\d+.*$`)
+	external    = lazy.Regexp(`(?s)<<<EXTERNAL_UNTRUSTED_CONTENT.*?(<<<END_EXTERNAL_UNTRUSTED_CONTENT[^>]*>>>|$)`)
+	directive   = lazy.Regexp(`\[\[ *(reply_to_current|reply_to *:[^\]\n]*|audio_as_voice) *\]\]`)
 )
 
 // CleanPrompt returns what the person wrote, if anything, of a message that OpenClaw gives the model as theirs.

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -46,7 +47,7 @@ func typed(parts []gjson.Result, run memory.Via) string {
 }
 
 // quotedArgument matches the quotes that `opencode run` puts round its argument, and what was piped in.
-var quotedArgument = transcript.LazyPattern(`(?s)^"((?:[^"]|\\")*)"(\n.*)?$`)
+var quotedArgument = lazy.Regexp(`(?s)^"((?:[^"]|\\")*)"(\n.*)?$`)
 
 func parseMessage(c *transcript.Conversation, m message) {
 	created := m.info.Get("time.created")

@@ -10,6 +10,7 @@ import (
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -28,7 +29,7 @@ func TranscriptPaths(home string, getenv func(string) string) []string {
 	return transcript.Existing(paths...)
 }
 
-var datedName = transcript.LazyPattern(`^\d{4}-\d\d-\d\dT[\d-]+Z_`)
+var datedName = lazy.Regexp(`^\d{4}-\d\d-\d\dT[\d-]+Z_`)
 
 // isHeader goes by the file's place too, because OpenClaw writes the same lines into agents/<id>/sessions.
 func isHeader(path string, line gjson.Result) bool {

@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/settings"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -127,7 +128,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 	return event, nil
 }
 
-var unsafeInName = transcript.LazyPattern(`[^\w-]`)
+var unsafeInName = lazy.Regexp(`[^\w-]`)
 
 // encode always adds to a command. Only then does the transcript keep what was typed, beside the text that it expands to.
 func encode(event memory.Event, out memory.Reply) any {

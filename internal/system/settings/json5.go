@@ -1,18 +1,16 @@
 package settings
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // token matches a comment, a string, a bare key with its colon, or a bare value.
-var token = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\pL\pN_$]+\s*:|[-+.\w]+`)
-})
+var token = lazy.Regexp(`(?s)//[^\n]*|/\*.*?\*/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\pL\pN_$]+\s*:|[-+.\w]+`)
 
 // parseJSON5 gives a tree whose literals are spelled as in the text. The parser knows none of
 // JSON5's bare keys, single quotes and numbers, so it is shown a standard form of each.

@@ -5,13 +5,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
-	"unicode"
-
 	"github.com/dustin/go-humanize/english"
+
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 const (
@@ -136,13 +136,9 @@ func (b *Builder) String() string {
 }
 
 var (
-	marker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\[(\s*/?\s*memory\s*)\]`) })
-	pasted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)\[MEMORY\]( Recalled background|[ \r]*\n).*?\[/MEMORY\]`)
-	})
-	fragment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)(?:- )?\[([0-9a-hjkmnp-tv-z]{8,12}) (\d{4}-\d\d-\d\d|undated)\] .*$|\[MEMORY\]` + regexp.QuoteMeta(caveat))
-	})
+	marker   = lazy.Regexp(`(?i)\[(\s*/?\s*memory\s*)\]`)
+	pasted   = lazy.Regexp(`(?s)\[MEMORY\]( Recalled background|[ \r]*\n).*?\[/MEMORY\]`)
+	fragment = lazy.Regexp(`(?m)(?:- )?\[([0-9a-hjkmnp-tv-z]{8,12}) (\d{4}-\d\d-\d\d|undated)\] .*$|\[MEMORY\]` + regexp.QuoteMeta(caveat))
 )
 
 // defuse puts text on one line and rounds the brackets of anything that could open or close a block.

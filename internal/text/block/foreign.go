@@ -1,16 +1,14 @@
 package block
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // foreignOpening matches the tags in which other memories inject, such as <relevant-memories> and
 // <claude-mem-context>. A bare <memory> is more likely to be someone's XML.
-var foreignOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<((?:[a-z0-9]+[-_])*(?:[a-z]*memories|supermemory|mem0|memos)(?:[-_][a-z]+)*|(?:[a-z0-9]+[-_])+(?:memory|mem)(?:[-_][a-z]+)*|memory[-_](?:context|recall|block)[-_a-z]*)(?: [^<>\n]*)?>`)
-})
+var foreignOpening = lazy.Regexp(`<((?:[a-z0-9]+[-_])*(?:[a-z]*memories|supermemory|mem0|memos)(?:[-_][a-z]+)*|(?:[a-z0-9]+[-_])+(?:memory|mem)(?:[-_][a-z]+)*|memory[-_](?:context|recall|block)[-_a-z]*)(?: [^<>\n]*)?>`)
 
 // stripForeign removes other memories' blocks. An opening that is never closed stays, as the text may be about it.
 func stripForeign(text string) string {

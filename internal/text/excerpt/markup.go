@@ -1,11 +1,10 @@
 package excerpt
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // WithoutMarkup drops the Markdown that only lays a text out, and that is a waste of room on one line.
@@ -31,4 +30,4 @@ func WithoutMarkup(text string) string {
 }
 
 // bold leaves alone a glob such as src/**/*.go.
-var bold = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^\w/*])\*\*([^\s*/][^*]*)\*\*`) })
+var bold = lazy.Regexp(`(^|[^\w/*])\*\*([^\s*/][^*]*)\*\*`)

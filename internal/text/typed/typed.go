@@ -2,12 +2,11 @@
 package typed
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 const (
@@ -91,13 +90,9 @@ func opensDocument(line string) bool {
 }
 
 var (
-	outputLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\t| {4}|\s*([>|│$❯⎿{}\]]|@@|\+\+\+|at \S+ ?\(|File "|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|PASS)\b|` +
-			`(\w*Error|error|warning|fatal|note|hint|help|panic|npm \w+)(\[\w+\])?[:!]|[\w./-]+\.\w+:\d+|"[^"]+": |//|/\*))`)
-	})
-	leadIn = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(\b(says?|said|wrote|writes|replied|reads|review|feedback|comments?|output|error|logs?|message|email|response|ticket|issue|report|docs?|findings?|text|translate|summari[sz]e|prompt)\b|说|說|写道|回复|回覆|评论|意见|输出|輸出|报错|錯誤|日志|邮件|原文|翻译|总结).{0,30}[:：]$`)
-	})
+	outputLine = lazy.Regexp(`^(\t| {4}|\s*([>|│$❯⎿{}\]]|@@|\+\+\+|at \S+ ?\(|File "|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\[?(ERROR|WARN|WARNING|INFO|DEBUG|FATAL|FAIL|PASS)\b|` +
+		`(\w*Error|error|warning|fatal|note|hint|help|panic|npm \w+)(\[\w+\])?[:!]|[\w./-]+\.\w+:\d+|"[^"]+": |//|/\*))`)
+	leadIn = lazy.Regexp(`(?i)(\b(says?|said|wrote|writes|replied|reads|review|feedback|comments?|output|error|logs?|message|email|response|ticket|issue|report|docs?|findings?|text|translate|summari[sz]e|prompt)\b|说|說|写道|回复|回覆|评论|意见|输出|輸出|报错|錯誤|日志|邮件|原文|翻译|总结).{0,30}[:：]$`)
 )
 
 func isOutput(line string) bool { return outputLine().MatchString(line) }

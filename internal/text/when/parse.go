@@ -4,13 +4,13 @@ package when
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/araddon/dateparse"
+
+	"github.com/remora/remora/internal/text/lazy"
 )
 
 // ErrAmbiguous is wrapped by the error for a date that can be read in two ways.
@@ -22,15 +22,9 @@ const (
 )
 
 var (
-	yearLast = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d?)\b,?`)
-	})
-	yearFirst = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d{4}) ?[/.年-] ?(\d\d?) ?[/.月-] ?(\d\d?)(?: ?[日号]|[Tt,]|\b) *`)
-	})
-	unixTime = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d{9,10})(?:\.(\d{1,9})\d*)?$`)
-	})
+	yearLast  = lazy.Regexp(`^(\d\d?)[/.-](\d\d?)[/.-](\d{4}|\d\d?)\b,?`)
+	yearFirst = lazy.Regexp(`^(\d{4}) ?[/.年-] ?(\d\d?) ?[/.月-] ?(\d\d?)(?: ?[日号]|[Tt,]|\b) *`)
+	unixTime  = lazy.Regexp(`^(\d{9,10})(?:\.(\d{1,9})\d*)?$`)
 )
 
 // Parse reads a date, with or without a time of day, or a Unix time in seconds or finer.

@@ -5,26 +5,27 @@ import (
 	"strings"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/text/shell"
 	"github.com/remora/remora/internal/transcript"
 )
 
 var (
 	// unrun matches what a host or a hook says of a call that was never started. That tells nothing about the command.
-	unrun = transcript.LazyPattern(`(?i)sibling tool call|^cancelled: |requires? approval|temporarily unavailable|interrupted by user|^\[request interrupted|^blocked: |^InputValidationError|^\w+:\w+ hook |^hook \S+ denied|blocked by .*hook|permission request failed`)
+	unrun = lazy.Regexp(`(?i)sibling tool call|^cancelled: |requires? approval|temporarily unavailable|interrupted by user|^\[request interrupted|^blocked: |^InputValidationError|^\w+:\w+ hook |^hook \S+ denied|blocked by .*hook|permission request failed`)
 	// faultyCode matches a failed assertion, a compiler's or linter's finding, a program's crash, and a conflict.
-	faultyCode = transcript.LazyPattern(`(?m)(?i:\bassert|\bexpect(ed)?\(|\bexpected\b.*\b(got|received|actual|but|found)\b|could not compile|build failed|compilation failed|\d+ fail(ed|ing)?\b|tests? failed|could not apply|merge conflict|merge failed|panicked at|^panic:)|` +
+	faultyCode = lazy.Regexp(`(?m)(?i:\bassert|\bexpect(ed)?\(|\bexpected\b.*\b(got|received|actual|but|found)\b|could not compile|build failed|compilation failed|\d+ fail(ed|ing)?\b|tests? failed|could not apply|merge conflict|merge failed|panicked at|^panic:)|` +
 		`^(--- )?FAIL|\(fail\)|\.[a-z]{1,6}(:\d+:\d+|\(\d+,\d+\))|\.(go|java|kt|py|c|cc|cpp):\d+: |^error\[E\d+\]|\b(Type|Reference|Syntax|Key|Index|Name|Attribute|Value|Indentation)Error\b`)
 	// summary matches a runner's line that says that something failed, and not why.
-	summary = transcript.LazyPattern(`(?i)\b(task|run|job|command|script|recipe|target|step|process) ("[^"]*" |'[^']*' |` + "`[^`]*` " + `)?(failed|exited|finished with error)\b[^:]*$|` +
+	summary = lazy.Regexp(`(?i)\b(task|run|job|command|script|recipe|target|step|process) ("[^"]*" |'[^']*' |` + "`[^`]*` " + `)?(failed|exited|finished with error)\b[^:]*$|` +
 		`\bexited (with (exit )?(code|status) |\()\d+\)?\.?$|^exit (code|status) \d+$|\*\*\* \[.*\] Error \d+$|^Failed: +\S+$|failed to push some refs|\b0 (fail|error)`)
 	// absence matches the complaint that something named is not there. Another name is another matter.
-	absence     = transcript.LazyPattern(`(?i)no such|not found|not exist|did not match|cannot find|can't (find|open)|could not (find|open)|unknown revision|no matches|already|找不到|不存在`)
-	unknownName = transcript.LazyPattern(`(?i)unknown|unrecognized|invalid|missing|no such|no rule|not found|not a |not exist|did you mean|deprecated|usage|找不到|不存在|未知`)
-	badFlag     = transcript.LazyPattern(`(?i)(unknown|unrecognized|illegal|invalid|unexpected|no such|bad) (shorthand )?(flag|option|argument|switch)|but not defined`)
+	absence     = lazy.Regexp(`(?i)no such|not found|not exist|did not match|cannot find|can't (find|open)|could not (find|open)|unknown revision|no matches|already|找不到|不存在`)
+	unknownName = lazy.Regexp(`(?i)unknown|unrecognized|invalid|missing|no such|no rule|not found|not a |not exist|did you mean|deprecated|usage|找不到|不存在|未知`)
+	badFlag     = lazy.Regexp(`(?i)(unknown|unrecognized|illegal|invalid|unexpected|no such|bad) (shorthand )?(flag|option|argument|switch)|but not defined`)
 	// shellPlace is how a shell says where in a script it was.
-	shellPlace = transcript.LazyPattern(`^(\(eval\)|(/\S+/)?(ba|z|da)?sh)(: eval)?(: -c)?:( line)?( ?\d+:)?`)
-	fileName   = transcript.LazyPattern(`\w\.[A-Za-z]\w{0,5}\b`)
+	shellPlace = lazy.Regexp(`^(\(eval\)|(/\S+/)?(ba|z|da)?sh)(: eval)?(: -c)?:( line)?( ?\d+:)?`)
+	fileName   = lazy.Regexp(`\w\.[A-Za-z]\w{0,5}\b`)
 )
 
 // Stand-ins for the paths in an error. Brackets, stars and a leading = are told apart, because a shell trips over them.
