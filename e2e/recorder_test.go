@@ -14,6 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/host/all"
 )
 
@@ -51,7 +52,7 @@ func (r recorder) save(sidecars []string) {
 	}
 	add("hooks", r.hooks())
 	named, _ := all.Named([]string{r.host})
-	roots := named[0].TranscriptPaths(r.home, func(string) string { return "" })
+	roots := named[0].TranscriptPaths(host.Env{Home: r.home, Getenv: func(string) string { return "" }})
 	for _, pattern := range sidecars {
 		found, _ := filepath.Glob(filepath.Join(r.home, pattern))
 		roots = append(roots, found...)

@@ -61,7 +61,7 @@ func (a *App) Models() model.Connector {
 func (a *App) Intake() intake.Intake {
 	return intake.Intake{
 		Store: a.Store, State: a.State(), Settings: a.Config.Capture, Now: a.Now, Formats: all.Formats(), Models: a.Models(),
-		AgentTranscripts: func() []string { return all.TranscriptPaths(a.UserHome, os.Getenv) },
+		AgentTranscripts: func() []string { return all.TranscriptPaths(a.hostEnv()) },
 		AgentMemos:       func(checkout string) map[string][]memory.Memo { return all.Memos(a.hostEnv(), checkout) },
 		Requests:         a.Learner().Requests,
 		OnTurns:          a.Learner().CaptureAll,

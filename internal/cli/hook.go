@@ -58,8 +58,8 @@ func (a commands) runHook(args []string) bool {
 		options.Log().AddFailure("hook", err) // not Report: no later call could succeed and clear it
 		return true
 	}
-	named, _ := all.Named([]string{args[at]})
-	hook.Call{Host: named[0], App: options, Project: a.ProjectName}.Run(a.In, a.Out)
+	named, _ := all.Find(args[at])
+	hook.Call{Host: named, App: options, Project: a.ProjectName}.Run(a.In, a.Out)
 	return true
 }
 

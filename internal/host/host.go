@@ -3,10 +3,6 @@ package host
 
 import (
 	"os/exec"
-	"path/filepath"
-	"strings"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
@@ -41,8 +37,9 @@ type Host struct {
 	// Memos, if set, returns what it wrote in its own memory about a repository or, for "", about all.
 	Memos func(env Env, checkout string) []memory.Memo
 
+	// Transcripts is the format of its conversations, and TranscriptPaths lists the existing files and folders that hold them.
 	Transcripts     transcript.Format
-	TranscriptPaths func(home string, getenv func(string) string) []string
+	TranscriptPaths func(Env) []string
 }
 
 // Lines is an answer of several JSON values, a line each.
@@ -52,49 +49,4 @@ type Lines []any
 func (h Host) Installed(env Env) bool {
 	_, err := exec.LookPath(h.Program)
 	return err == nil || disk.Exists(h.Dir(env))
-}
-
-// Env is the machine that a host runs on.
-type Env struct {
-	Home   string
-	Getenv func(string) string
-	// Remora is the program, and the arguments that every call of it needs.
-	Remora []string
-	// Windows says that hosts may run hooks in PowerShell.
-	Windows bool
-	// Checkout is the one that an Obstacle is looked for in, since it may have settings of its own.
-	Checkout string
-}
-
-// Args returns the whole argument list that runs one of Remora's commands.
-func (e Env) Args(command ...string) []string {
-	// Every shell that a host uses on Windows takes forward slashes, and Git Bash takes no others.
-	args := append([]string{filepath.ToSlash(e.Remora[0])}, e.Remora[1:]...)
-	return append(args, command...)
-}
-
-// Command is Args for a shell.
-func (e Env) Command(command ...string) string {
-	return shellquote.Join(e.Args(command...)...)
-}
-
-// PowerShellCommand is Command for a host that uses PowerShell on Windows, where a quoted path alone is only a string.
-func (e Env) PowerShellCommand(command ...string) string {
-	if !e.Windows {
-		return e.Command(command...)
-	}
-	line := "&"
-	for _, arg := range e.Args(command...) {
-		if strings.Trim(arg, "-abcdefghijklmnopqrstuvwxyz") != "" {
-			arg = "'" + strings.ReplaceAll(arg, "'", "''") + "'"
-		}
-		line += " " + arg
-	}
-	return line
-}
-
-// Server returns the entry by which hosts start Remora's MCP server.
-func (e Env) Server() map[string]any {
-	args := e.Args("mcp")
-	return map[string]any{"command": args[0], "args": args[1:]}
 }

@@ -65,14 +65,3 @@ func NestedOutput(event memory.Event, out memory.Reply) any {
 	}
 	return answer
 }
-
-// StartMoment reads the source of a SessionStart event.
-func StartMoment(source string) memory.Moment {
-	switch source {
-	case "resume", "fork":
-		return memory.SessionResume
-	case "compact":
-		return memory.AfterCompaction
-	}
-	return memory.SessionStart
-}

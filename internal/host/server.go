@@ -1,6 +1,8 @@
 package host
 
-import "time"
+import (
+	"time"
+)
 
 // ToolPatience is how long a host should wait for a tool: a little more than an agent may give ask_live_memory.
 const ToolPatience = 11 * time.Minute
@@ -12,4 +14,10 @@ var Secrets = []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_
 var Variables = []string{
 	"REMORA_OFF", "REMORA_MODELS", "ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "SUPERMEMORY_BASE_URL", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME",
 	"HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY", "https_proxy", "http_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR",
+}
+
+// Server returns the entry by which hosts start Remora's MCP server.
+func (e Env) Server() map[string]any {
+	args := e.Args("mcp")
+	return map[string]any{"command": args[0], "args": args[1:]}
 }

@@ -64,6 +64,11 @@ const (
 	Group    Via = "group"
 )
 
+// Ignored reports whether memory has no use for what came about in this way.
+func (v Via) Ignored() bool {
+	return v == Notice || v == Retry || v == Embedded || v == Observer || v == Group
+}
+
 // Turn is one thing said, with the work that led up to it.
 type Turn struct {
 	// Key tells turns apart. Meeting a turn again, live or in a copy of its transcript, gives the same key.
@@ -132,9 +137,7 @@ func (t Turn) ByPerson() bool { return t.Author == Person && t.Host != "" }
 func (t Turn) Interjected() bool { return t.Via == MidTurn || t.Via == Answer || t.Via == Refusal }
 
 // Ignored reports whether memory has no use for the turn. It is not stored or, if it was before that was known, never found.
-func (t Turn) Ignored() bool {
-	return t.Via == Notice || t.Via == Retry || t.Via == Embedded || t.Via == Observer || t.Via == Group
-}
+func (t Turn) Ignored() bool { return t.Via.Ignored() }
 
 // Commands returns those of its calls, without repeats.
 func (t Turn) Commands() []string { return t.distinct(func(c ToolCall) string { return c.Command }) }

@@ -144,7 +144,7 @@ func (c *Conversation) Prompt(m Message) {
 
 // Combine gives a prompt's Via from its own and its conversation's.
 func Combine(own, run memory.Via) memory.Via {
-	if (memory.Turn{Via: run}).Ignored() {
+	if run.Ignored() {
 		return run
 	}
 	return cmp.Or(own, run)
@@ -279,7 +279,7 @@ func (c *Conversation) send(turn memory.Turn, m Message, by State) {
 		if by.Subagent {
 			turn.Author = memory.Subagent
 		}
-		if (memory.Turn{Via: by.Run}).Ignored() {
+		if by.Run.Ignored() {
 			turn.Via = by.Run
 		}
 		if len(c.calls) > 0 && turn.Text != "" {

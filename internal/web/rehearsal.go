@@ -27,7 +27,7 @@ func (c call) rehearse(prompt string) (session.Rehearsal, object, error) {
 	if err != nil {
 		return session.Rehearsal{}, nil, err
 	}
-	host := all.Hosts()[max(0, slices.Index(all.Names(), cmp.Or(c.param("host"), latest)))]
+	host, _ := all.Find(cmp.Or(c.param("host"), latest))
 	r, err := c.Sessions().Rehearse(c.Context(), c.project, host.Traits, prompt)
 	return r, object{"host": host.Name, "hosts": all.Names(), "branch": r.Branch, "paused": r.Paused}, err
 }

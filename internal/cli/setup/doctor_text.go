@@ -64,7 +64,8 @@ func (a commands) rehearse(ctx context.Context, project store.Project, text stri
 	if err != nil {
 		return err
 	}
-	r, err := a.App.Sessions().Rehearse(ctx, project, all.Hosts()[max(0, slices.Index(all.Names(), latest))].Traits, text)
+	agent, _ := all.Find(latest)
+	r, err := a.App.Sessions().Rehearse(ctx, project, agent.Traits, text)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remora/remora/internal/cli/command"
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/host/all"
 	"github.com/remora/remora/internal/intake"
@@ -141,10 +142,10 @@ func installedHosts(env host.Env) []host.Host {
 
 // transcriptsOf returns where an agent keeps its conversations, if those are to be kept.
 func (a commands) transcriptsOf(h host.Host) []string {
-	if !a.App.Config.Capture.History || a.App.UserHome == "" || h.TranscriptPaths == nil {
+	if !a.App.Config.Capture.History || a.App.UserHome == "" {
 		return nil
 	}
-	return h.TranscriptPaths(a.App.UserHome, os.Getenv)
+	return h.TranscriptPaths(command.UserEnv())
 }
 
 func (a commands) importHistory(ctx context.Context, project store.Project, chosen choices, result *initResult) error {

@@ -16,8 +16,8 @@ func (a commands) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import PATH...",
 		Short: "Read transcripts, exports or a claude-mem database",
-		Long: `Read files or folders. Each file is recognised by its content: an export, a transcript of Claude Code, Codex,
-Gemini CLI, Cursor or OpenClaw, a plain transcript, or a claude-mem database. Importing again adds only what is new.
+		Long: `Read files or folders. Each file is recognised by its content: an export, a transcript of any agent that
+Remora attaches to, a plain transcript, or a claude-mem database. Importing again adds only what is new.
 Turns go to --project, else to the project of the folder that the conversation was held in.
 A plain transcript goes to this one, and so does a named file that tells of no folder.`,
 		Example: "  remora import ~/.claude/projects\n  remora import --restore backup.json\n  remora import --project shop chat.jsonl",

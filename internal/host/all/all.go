@@ -30,7 +30,7 @@ func Hosts() []host.Host {
 
 // Archives lists all whose conversations can be imported. claude-mem comes after the agents that it copied from.
 func Archives() []host.Host {
-	return append(Hosts(), host.Host{Title: "claude-mem", Transcripts: claudemem.Transcripts(), TranscriptPaths: claudemem.TranscriptPaths})
+	return append(Hosts(), claudemem.Host())
 }
 
 // Formats lists the transcripts that can be read. The last listed is asked first, since only it can tell its files from those that they resemble.
@@ -50,14 +50,21 @@ func Names() (names []string) {
 	return names
 }
 
+// Find returns the host with this name. If there is none, it returns the first and false.
+func Find(name string) (host.Host, bool) {
+	hosts := Hosts()
+	at := slices.IndexFunc(hosts, func(h host.Host) bool { return h.Name == name })
+	return hosts[max(0, at)], at >= 0
+}
+
 // Named returns the hosts with these names.
 func Named(names []string) (named []host.Host, err error) {
 	for _, name := range names {
-		at := slices.Index(Names(), strings.ToLower(name))
-		if at < 0 {
+		h, found := Find(strings.ToLower(name))
+		if !found {
 			return nil, fmt.Errorf("there is no host %q; choose from %s", name, strings.Join(Names(), ", "))
 		}
-		named = append(named, Hosts()[at])
+		named = append(named, h)
 	}
 	return named, nil
 }
@@ -67,11 +74,11 @@ func Callers() []host.Recognizer {
 	return []host.Recognizer{claude.Caller, codex.Caller, openclaw.Caller}
 }
 
-// TranscriptPaths lists where the agents of the user with this home folder keep their conversations.
-func TranscriptPaths(home string, getenv func(string) string) (paths []string) {
+// TranscriptPaths lists where the agents keep their conversations.
+func TranscriptPaths(env host.Env) (paths []string) {
 	for _, h := range Archives() {
-		if home != "" {
-			paths = append(paths, h.TranscriptPaths(home, getenv)...)
+		if env.Home != "" {
+			paths = append(paths, h.TranscriptPaths(env)...)
 		}
 	}
 	return paths
@@ -79,8 +86,8 @@ func TranscriptPaths(home string, getenv func(string) string) (paths []string) {
 
 // Instructions returns the text of the files that a host reads by itself in a checkout.
 func Instructions(env host.Env, name, checkout string) string {
-	if named, err := Named([]string{name}); err == nil && named[0].Instructions != nil && checkout != "" && env.Home != "" {
-		return named[0].Instructions(env, checkout)
+	if h, found := Find(name); found && h.Instructions != nil && checkout != "" && env.Home != "" {
+		return h.Instructions(env, checkout)
 	}
 	return ""
 }

@@ -10,12 +10,14 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
+const name = "claude"
+
 // Host describes Claude Code.
 func Host() host.Host {
 	return host.Host{
-		Traits: memory.Traits{Name: transcriptHost, RecordsBranch: true, ListensBeforeCommand: true}, Title: "Claude Code", Program: "claude", Dir: dir, Parts: parts, HasPlugin: hasPlugin, Obstacle: obstacle,
+		Traits: memory.Traits{Name: name, RecordsBranch: true, ListensBeforeCommand: true}, Title: "Claude Code", Program: "claude", Dir: dir, Parts: parts, HasPlugin: hasPlugin, Obstacle: obstacle,
 		Instructions: instructions, Memos: memos,
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 
@@ -77,7 +79,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 	case "Stop":
 		event.Moment = memory.AgentStop
 		if run != memory.Embedded { // the transcript tells whether a person is behind the application
-			event.Turn = transcript.AnswerTurn(transcriptHost, p.Session, p.PromptID, cleanAnswer(p.Answer))
+			event.Turn = transcript.AnswerTurn(name, p.Session, p.PromptID, cleanAnswer(p.Answer))
 		}
 	case "SubagentStart":
 		if p.AgentID != "" {

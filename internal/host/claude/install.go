@@ -32,7 +32,7 @@ func serversFile(env host.Env) settings.JSON {
 // because older versions know no args, nor do the other agents that run these hooks.
 func handler(env host.Env) host.Handler {
 	const seconds = 5
-	args, line := env.Args("hook", transcriptHost), env.Command("hook", transcriptHost)
+	args, line := env.Args("hook", name), env.Command("hook", name)
 	if env.Windows && line != strings.Join(args, " ") {
 		return host.Handler{Command: args[0], Args: args[1:], Timeout: seconds}
 	}
@@ -63,7 +63,7 @@ func parts(env host.Env) []settings.Part {
 
 // HasHooks reports whether the user's settings call Remora, so that the plugin's hooks need not.
 func HasHooks(env host.Env) bool {
-	ours := host.Handler{Command: "remora hook " + transcriptHost}
+	ours := host.Handler{Command: "remora hook " + name}
 	return slices.ContainsFunc(lookUp(settingsFile(env), "hooks.UserPromptSubmit.#.hooks|@flatten").Array(), ours.Recognise)
 }
 

@@ -14,7 +14,7 @@ import (
 // Caller recognises Claude Code's requests to its model. The prompt's id and the
 // request's class come only with CLAUDE_CODE_GATEWAY_HINT_HEADERS=1.
 func Caller(header http.Header, body gjson.Result) (host.Caller, bool) {
-	caller := host.Caller{Host: transcriptHost, Session: header.Get("X-Claude-Code-Session-Id"),
+	caller := host.Caller{Host: name, Session: header.Get("X-Claude-Code-Session-Id"),
 		Exchange: header.Get("X-Claude-Code-Prompt-Id"), Prompt: cleanRequest, Answer: cleanAnswer,
 		Command: []string{"<command-message>"}, Interruption: []string{"[Request interrupted by user"}}
 	if caller.Session == "" && !strings.HasPrefix(header.Get("User-Agent"), "claude-cli/") {
@@ -31,7 +31,7 @@ func Caller(header http.Header, body gjson.Result) (host.Caller, bool) {
 // cleanRequest also knows the questions that Claude Code adds to a copy of the conversation, which no transcript holds.
 func cleanRequest(text string) string {
 	text, via := readPrompt(text)
-	if (memory.Turn{Via: via}).Ignored() || via == memory.Plan || transcript.HasPrefix(text, "CRITICAL: Respond with TEXT ONLY", "[SUGGESTION MODE:") {
+	if via.Ignored() || via == memory.Plan || transcript.HasPrefix(text, "CRITICAL: Respond with TEXT ONLY", "[SUGGESTION MODE:") {
 		return ""
 	}
 	return text

@@ -7,20 +7,19 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/transcript"
 )
 
-const transcriptHost = "claude"
-
-// Transcripts is the format of Claude Code's sessions and subagents.
-func Transcripts() transcript.Format {
-	return transcript.Lines{Name: transcriptHost, Recognise: isTranscriptLine, Parse: parseTranscriptLine}
+// transcripts is the format of Claude Code's sessions and subagents.
+func transcripts() transcript.Format {
+	return transcript.Lines{Name: name, Recognise: isTranscriptLine, Parse: parseTranscriptLine}
 }
 
-// TranscriptPaths returns the existing folders where Claude Code keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	return transcript.Existing(filepath.Join(cmp.Or(getenv("CLAUDE_CONFIG_DIR"), filepath.Join(home, ".claude")), "projects"))
+// transcriptPaths returns the existing folders where Claude Code keeps conversations.
+func transcriptPaths(env host.Env) []string {
+	return transcript.Existing(filepath.Join(dir(env), "projects"))
 }
 
 func isTranscriptLine(_ string, line gjson.Result) bool {

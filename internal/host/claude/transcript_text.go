@@ -12,10 +12,10 @@ import (
 // It has no text if nothing was said, and with no promptID it has no key. run is how its session came about.
 func Prompt(session, promptID, raw string, run memory.Via) memory.Turn {
 	text, via := readPrompt(raw)
-	if !(memory.Turn{Via: via}).Ignored() {
+	if !via.Ignored() {
 		via = transcript.Combine(via, run)
 	}
-	return transcript.PromptTurn(transcriptHost, session, promptID, text, via)
+	return transcript.PromptTurn(name, session, promptID, text, via)
 }
 
 // runOf reads an entry point, as the transcript and CLAUDE_CODE_ENTRYPOINT name it.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/host/claude"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
@@ -17,22 +18,27 @@ import (
 )
 
 const (
-	host     = "claude-mem"
+	name     = "claude-mem"
 	sessions = "sdk_sessions"
 )
 
-// Transcripts is the format of claude-mem's database. Its prompts become the person's turns, and its
-// observations and summaries the assistant's.
-func Transcripts() transcript.Format {
-	return transcript.Database{Name: host, Tables: []string{sessions, "observations"}, Read: readDatabase}
+// Host describes claude-mem, which is only imported from.
+func Host() host.Host {
+	return host.Host{Title: name, Transcripts: transcripts(), TranscriptPaths: transcriptPaths}
 }
 
-// TranscriptPaths returns claude-mem's database, if it exists.
-func TranscriptPaths(home string, getenv func(string) string) []string {
+// transcripts is the format of claude-mem's database. Its prompts become the person's turns, and its
+// observations and summaries the assistant's.
+func transcripts() transcript.Format {
+	return transcript.Database{Name: name, Tables: []string{sessions, "observations"}, Read: readDatabase}
+}
+
+// transcriptPaths returns claude-mem's database, if it exists.
+func transcriptPaths(env host.Env) []string {
 	const key = "CLAUDE_MEM_DATA_DIR"
-	usual := filepath.Join(home, ".claude-mem")
+	usual := filepath.Join(env.Home, ".claude-mem")
 	own := settings.JSON{Path: filepath.Join(usual, "settings.json")}.Read()
-	dir := cmp.Or(getenv(key), own.Get("env."+key).Str, own.Get(key).Str, usual)
+	dir := cmp.Or(env.Getenv(key), own.Get("env."+key).Str, own.Get(key).Str, usual)
 	return transcript.Existing(filepath.Join(disk.ExpandHome(dir), "claude-mem.db"))
 }
 
@@ -79,9 +85,9 @@ func readDatabase(c *transcript.Conversation, db *transcript.DB) error {
 			return true
 		}
 		turn := turnOf(record)
-		turn.Host, turn.Session, turn.ID, turn.Time = host, session, id, transcript.Time(gjson.Result{Type: gjson.String, Str: created})
+		turn.Host, turn.Session, turn.ID, turn.Time = name, session, id, transcript.Time(gjson.Result{Type: gjson.String, Str: created})
 		// Row numbers differ from one copy of the database to another, so they stay out of the key.
-		turn.Key = memory.NewKey(host, kinds()[rank].name, created, turn.Text)
+		turn.Key = memory.NewKey(name, kinds()[rank].name, created, turn.Text)
 		if turn.Text != "" {
 			c.Emit(transcript.Entry{Turn: turn, Place: transcript.Place{Project: project}})
 		}
@@ -100,7 +106,7 @@ func (k kind) query(db *transcript.DB, rank int, done int64) string {
 		fields = append(fields, fmt.Sprintf("'%s', CAST(%s AS TEXT)", name, db.Column(k.table, name)))
 	}
 	return fmt.Sprintf("SELECT coalesce(%s, %s, '%s'), coalesce(%s, ''), %d, rowid, coalesce(nullif(%s, ''), %s, %s, ''), json_object(%s) FROM %s WHERE rowid > %d",
-		ofSession("content_session_id", "claude_session_id"), link, host, db.Column(k.table, "created_at"), rank,
+		ofSession("content_session_id", "claude_session_id"), link, name, db.Column(k.table, "created_at"), rank,
 		db.Column(k.table, "merged_into_project"), db.Column(k.table, "project"), ofSession("project"),
 		strings.Join(fields, ", "), k.table, done)
 }

@@ -1,3 +1,4 @@
+// Package codex holds all that is particular to the Codex CLI.
 package codex
 
 import (
@@ -16,13 +17,15 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
+const name = "codex"
+
 // Host describes the Codex CLI.
 func Host() host.Host {
 	return host.Host{
-		Traits: memory.Traits{Name: transcriptHost, ListensBeforeCommand: true}, Title: "Codex", Program: "codex", Dir: dir, Parts: parts, Obstacle: obstacle,
+		Traits: memory.Traits{Name: name, ListensBeforeCommand: true}, Title: "Codex", Program: "codex", Dir: dir, Parts: parts, Obstacle: obstacle,
 		Instructions: instructions, Memos: memos,
 		Advice: "Codex runs no hook until you have approved it: " + approve + ".",
-		Decode: decode, Encode: host.NestedOutput, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: host.NestedOutput, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 
@@ -35,7 +38,7 @@ func files(env host.Env) (hooks settings.JSON, config settings.TOML) {
 }
 
 func handler(env host.Env, event string) host.Handler {
-	h := host.Handler{Command: env.PowerShellCommand("hook", transcriptHost), Timeout: 3} // the most that SessionEnd is allowed
+	h := host.Handler{Command: env.PowerShellCommand("hook", name), Timeout: 3} // the most that SessionEnd is allowed
 	if slices.Contains(eventsWithContext, event) {
 		// Codex reckons a token at four bytes, and by default cuts the middle out of some 3,300 Chinese characters. An answer may join two blocks.
 		h.ContextLimit = 2 * block.MaxChars
@@ -117,7 +120,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 		run := runIn(p.Transcript)
 		// A subagent's prompt is its parent's words, not the user's.
 		if text != "" && p.AgentID == "" && via != memory.Retry && via != memory.Observer && run != memory.Observer {
-			event.Moment, event.Turn = memory.Prompt, transcript.PromptTurn(transcriptHost, p.Session, p.TurnID, text, transcript.Combine(via, run))
+			event.Moment, event.Turn = memory.Prompt, transcript.PromptTurn(name, p.Session, p.TurnID, text, transcript.Combine(via, run))
 		}
 	case "PostToolUse":
 		if event = host.AfterTool(event, p.Tool, p.ToolInput, transcript.Outcome{}); p.Tool == shellTool {
@@ -128,7 +131,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 	case "Stop":
 		event.Moment = memory.AgentStop
 		if run := runIn(p.Transcript); run != memory.Embedded && run != memory.Observer {
-			event.Turn = transcript.AnswerTurn(transcriptHost, p.Session, p.TurnID, p.Answer)
+			event.Turn = transcript.AnswerTurn(name, p.Session, p.TurnID, p.Answer)
 		}
 	case "SubagentStart":
 		if p.AgentID != "" {

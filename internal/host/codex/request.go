@@ -14,7 +14,7 @@ import (
 func Caller(header http.Header, _ gjson.Result) (host.Caller, bool) {
 	turn := gjson.Parse(header.Get("X-Codex-Turn-Metadata"))
 	return host.Caller{
-		Host: "codex", Session: cmp.Or(turn.Get("thread_id").Str, header.Get("Session-Id")), Exchange: turn.Get("turn_id").Str,
+		Host: name, Session: cmp.Or(turn.Get("thread_id").Str, header.Get("Session-Id")), Exchange: turn.Get("turn_id").Str,
 		Aside: cmp.Or(turn.Get("request_kind").Str, "turn") != "turn" || cmp.Or(turn.Get("thread_source").Str, "user") != "user" ||
 			header.Get("X-Openai-Subagent") != "",
 		Prompt: cleanRequest, Answer: strings.TrimSpace,

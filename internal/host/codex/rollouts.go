@@ -49,7 +49,7 @@ func findRollout(beside, session string) string {
 
 func promptsOf(rollout string) []string {
 	prompts := []string{}
-	format := transcript.Lines{Name: transcriptHost, Recognise: isRolloutLine, Parse: func(_ *transcript.Conversation, line gjson.Result) error {
+	format := transcript.Lines{Name: name, Recognise: isRolloutLine, Parse: func(_ *transcript.Conversation, line gjson.Result) error {
 		if text, via := readPrompt(line.Get("payload.message").Str); line.Get("payload.type").Str == "user_message" && text != "" && via != memory.Retry {
 			prompts = append(prompts, strings.Clone(text))
 		}

@@ -1,4 +1,3 @@
-// Package codex holds all that is particular to the Codex CLI.
 package codex
 
 import (
@@ -8,21 +7,19 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/transcript"
 )
 
-const transcriptHost = "codex"
-
-// Transcripts is the format of Codex's rollouts.
-func Transcripts() transcript.Format {
-	return transcript.Lines{Name: transcriptHost, Recognise: isRolloutLine, Start: startRollout, Parse: parseRolloutLine}
+// transcripts is the format of Codex's rollouts.
+func transcripts() transcript.Format {
+	return transcript.Lines{Name: name, Recognise: isRolloutLine, Start: startRollout, Parse: parseRolloutLine}
 }
 
-// TranscriptPaths returns the existing folders where Codex keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	root := cmp.Or(getenv("CODEX_HOME"), filepath.Join(home, ".codex"))
-	return transcript.Existing(filepath.Join(root, "sessions"), filepath.Join(root, "archived_sessions"))
+// transcriptPaths returns the existing folders where Codex keeps conversations.
+func transcriptPaths(env host.Env) []string {
+	return transcript.Existing(filepath.Join(dir(env), "sessions"), filepath.Join(dir(env), "archived_sessions"))
 }
 
 func isRolloutLine(_ string, line gjson.Result) bool {
@@ -184,7 +181,7 @@ func prompt(c *transcript.Conversation, m transcript.Message, raw string) {
 		c.Enter(memory.NewKey(c.Session, c.Exchange, m.Text))
 		skipInherited(c, m.Text)
 	}
-	if m.Via == "" && c.LastPrompt == transcript.PromptTurn(transcriptHost, "", c.Exchange, "", "").Key {
+	if m.Via == "" && c.LastPrompt == transcript.PromptTurn(name, "", c.Exchange, "", "").Key {
 		m.Via = memory.MidTurn
 	}
 	if m.Via != memory.Retry {

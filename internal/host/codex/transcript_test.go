@@ -11,7 +11,7 @@ import (
 )
 
 func TestTranscript(t *testing.T) {
-	got, _ := tt.Read(t, Transcripts(), "testdata/transcript.jsonl")
+	got, _ := tt.Read(t, transcripts(), "testdata/transcript.jsonl")
 	tt.Expect(t, got,
 		"user: Add the index", "assistant: Added. $[make db] @[db/schema.sql]",
 		"user: 再来一个", "assistant: Added. $[make db] @[C:\\src\\shop\\db\\more.sql]")
@@ -21,14 +21,14 @@ func TestTranscript(t *testing.T) {
 		t.Errorf("live turns %+v and %+v differ from %+v", prompt, answer, got[2:])
 	}
 	content := tt.Fixture(t, "transcript.jsonl")
-	tt.Conform(t, Transcripts(), content)
-	tt.Conform(t, Transcripts(), regexp.MustCompile(`,"turn_id":"turn-."`).ReplaceAllString(content, ""))
+	tt.Conform(t, transcripts(), content)
+	tt.Conform(t, transcripts(), regexp.MustCompile(`,"turn_id":"turn-."`).ReplaceAllString(content, ""))
 }
 
 func TestAForkRepeatsItsParentsKeys(t *testing.T) {
-	parent, _ := tt.Read(t, Transcripts(), "testdata/transcript.jsonl")
+	parent, _ := tt.Read(t, transcripts(), "testdata/transcript.jsonl")
 	replay := strings.ReplaceAll(tt.Fixture(t, "transcript.jsonl"), "2026-03-02", "2026-04-01")
-	fork, _ := tt.Read(t, Transcripts(), tt.Write(t, t.TempDir(), "fork.jsonl", `{"type":"session_meta","payload":{"id":"s2"}}`+"\n"+replay))
+	fork, _ := tt.Read(t, transcripts(), tt.Write(t, t.TempDir(), "fork.jsonl", `{"type":"session_meta","payload":{"id":"s2"}}`+"\n"+replay))
 	if !slices.Equal(tt.Keys(parent), tt.Keys(fork)) || fork[0].Session != "s2" {
 		t.Errorf("got %+v", fork)
 	}
@@ -37,16 +37,16 @@ func TestAForkRepeatsItsParentsKeys(t *testing.T) {
 func TestTranscriptOfASubagent(t *testing.T) {
 	content := tt.Fixture(t, "transcript.jsonl")
 	spawned := strings.Replace(content, `"id":"s1"`, `"id":"s2","source":{"subagent":{"thread_spawn":{"parent_thread_id":"s1"}}}`, 1)
-	got, _ := tt.Read(t, Transcripts(), tt.Write(t, t.TempDir(), "a.jsonl", spawned))
+	got, _ := tt.Read(t, transcripts(), tt.Write(t, t.TempDir(), "a.jsonl", spawned))
 	tt.Expect(t, got, "assistant: Added. $[make db] @[db/schema.sql]", "assistant: Added. $[make db] @[C:\\src\\shop\\db\\more.sql]")
 	if got[0].Session != "s1" {
 		t.Errorf("got session %q", got[0].Session)
 	}
 	compactor := strings.Replace(content, `"id":"s1"`, `"id":"s2","source":{"subagent":"compact"}`, 1)
-	got, _ = tt.Read(t, Transcripts(), tt.Write(t, t.TempDir(), "a.jsonl", compactor))
+	got, _ = tt.Read(t, transcripts(), tt.Write(t, t.TempDir(), "a.jsonl", compactor))
 	tt.Expect(t, got)
 }
 
 func FuzzTranscripts(f *testing.F) {
-	tt.Fuzz(f, Transcripts(), tt.Fixture(f, "transcript.jsonl"))
+	tt.Fuzz(f, transcripts(), tt.Fixture(f, "transcript.jsonl"))
 }

@@ -18,7 +18,7 @@ func Host() host.Host {
 		// The context of sessionStart is not saved with the session, and so is gone when that is resumed.
 		Traits: memory.Traits{Name: name, OpensWithPrompt: true}, Instructions: instructions,
 		Title: "Copilot CLI", Dir: dir, Parts: parts, Obstacle: obstacle, // no Program: AWS and VS Code each have a copilot
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 

@@ -15,14 +15,14 @@ import (
 
 const eventsFile = "events.jsonl"
 
-// Transcripts is the format of Copilot's sessions, which hold their subagents' events too.
-func Transcripts() transcript.Format {
+// transcripts is the format of Copilot's sessions, which hold their subagents' events too.
+func transcripts() transcript.Format {
 	return transcript.Lines{Name: name, Recognise: isStart, Parse: parseEvent}
 }
 
-// TranscriptPaths returns the files where Copilot keeps conversations. Beside them lie any that its agent chose to write.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	return transcript.ExistingInEach(sessionsDir(host.Env{Home: home, Getenv: getenv}), eventsFile)
+// transcriptPaths returns the files where Copilot keeps conversations. Beside them lie any that its agent chose to write.
+func transcriptPaths(env host.Env) []string {
+	return transcript.ExistingInEach(sessionsDir(env), eventsFile)
 }
 
 func sessionsDir(env host.Env) string { return filepath.Join(dir(env), "session-state") }

@@ -1,3 +1,4 @@
+// Package cursor holds all that is particular to Cursor.
 package cursor
 
 import (
@@ -20,7 +21,7 @@ func Host() host.Host {
 	return host.Host{
 		Traits: memory.Traits{Name: name, Untimed: true}, Instructions: instructions,
 		Title: "Cursor", Program: "cursor", Dir: dir, Parts: parts,
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 
@@ -78,9 +79,7 @@ func decode(data []byte, _ func(string) string) (memory.Event, error) {
 	case "sessionStart":
 		event.Moment = memory.SessionStart
 	case promptEvent:
-		if turn := transcript.PromptTurn(name, p.Session, "", p.Prompt, transcript.ViaOf(p.Prompt)); turn.Text != "" {
-			event.Moment, event.Turn = memory.Prompt, turn
-		}
+		event = host.Prompt(event, name, p.Prompt, "")
 	case "postToolUse":
 		result := gjson.Parse(gjson.ParseBytes(p.ToolOutput).String())
 		event = host.AfterTool(event, p.Tool, p.ToolInput, transcript.Outcome{Failed: result.Get("exitCode").Int() != 0,

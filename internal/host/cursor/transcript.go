@@ -1,4 +1,3 @@
-// Package cursor holds all that is particular to Cursor.
 package cursor
 
 import (
@@ -11,21 +10,22 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/transcript"
 )
 
 const transcriptsFolder = "agent-transcripts"
 
-// Transcripts is the format of Cursor's agent transcripts. They hold no ids, so an exchange is named
+// transcripts is the format of Cursor's agent transcripts. They hold no ids, so an exchange is named
 // by the prompts up to it, which no hook is told.
-func Transcripts() transcript.Format {
-	return transcript.Lines{Name: "cursor", Recognise: isTranscriptLine, Start: startTranscript, Parse: parseTranscriptLine}
+func transcripts() transcript.Format {
+	return transcript.Lines{Name: name, Recognise: isTranscriptLine, Start: startTranscript, Parse: parseTranscriptLine}
 }
 
-// TranscriptPaths returns the existing folders where Cursor keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	root := cmp.Or(getenv("CURSOR_DATA_DIR"), filepath.Join(home, ".cursor"))
+// transcriptPaths returns the existing folders where Cursor keeps conversations.
+func transcriptPaths(env host.Env) []string {
+	root := cmp.Or(env.Getenv("CURSOR_DATA_DIR"), dir(env))
 	return transcript.ExistingInEach(filepath.Join(root, "projects"), transcriptsFolder)
 }
 

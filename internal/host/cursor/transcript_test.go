@@ -12,14 +12,14 @@ import (
 func TestTranscript(t *testing.T) {
 	project, content := t.TempDir(), tt.Fixture(t, "transcript.jsonl")
 	tt.Write(t, project, ".workspace-trusted", `{"workspacePath":"/src/shop"}`)
-	got, _ := tt.Read(t, Transcripts(), tt.Write(t, project, "agent-transcripts/s1/s1.jsonl", content))
+	got, _ := tt.Read(t, transcripts(), tt.Write(t, project, "agent-transcripts/s1/s1.jsonl", content))
 	tt.Expect(t, got, "user: go on", "assistant: Done. $[npm test] @[a.ts]", "user: go on", "assistant: Done.")
 	if e := got[1]; e.Session != "s1" || e.Dir != "/src/shop" || !e.Time.Equal(time.Date(2026, 3, 2, 10, 0, 0, 0, time.UTC)) {
 		t.Errorf("got %+v", e)
 	}
-	tt.Conform(t, Transcripts(), content)
+	tt.Conform(t, transcripts(), content)
 
-	got, _ = tt.Read(t, Transcripts(), tt.Write(t, project, "agent-transcripts/s1/subagents/s2.jsonl", content))
+	got, _ = tt.Read(t, transcripts(), tt.Write(t, project, "agent-transcripts/s1/subagents/s2.jsonl", content))
 	tt.Expect(t, got, "assistant: Done. $[npm test] @[a.ts]", "assistant: Done.")
 	if got[0].Session != "s1" {
 		t.Errorf("got session %q", got[0].Session)
@@ -40,5 +40,5 @@ func TestAWorkspaceIsFoundByItsSlug(t *testing.T) {
 }
 
 func FuzzTranscripts(f *testing.F) {
-	tt.Fuzz(f, Transcripts(), tt.Fixture(f, "transcript.jsonl"))
+	tt.Fuzz(f, transcripts(), tt.Fixture(f, "transcript.jsonl"))
 }

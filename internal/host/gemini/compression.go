@@ -2,11 +2,11 @@ package gemini
 
 import (
 	"bytes"
-	"os"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/transcript"
 )
 
@@ -16,15 +16,15 @@ const acknowledgement = "Got it. Thanks for the additional context!"
 // lastCompression returns when a chat was compressed, if lately. No hook reports one that the CLI does by itself.
 func lastCompression(path string) (at time.Time) {
 	const tailBytes = 4 << 20
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return at
-	}
-	file, err := os.Open(path)
+	file, err := disk.Open(path)
 	if err != nil {
 		return at
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return at
+	}
 	tail := make([]byte, min(info.Size(), tailBytes))
 	if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err != nil {
 		return at

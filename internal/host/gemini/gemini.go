@@ -1,3 +1,4 @@
+// Package gemini holds all that is particular to the Gemini CLI.
 package gemini
 
 import (
@@ -13,14 +14,16 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
+const name = "gemini"
+
 // Host describes the Gemini CLI.
 func Host() host.Host {
 	return host.Host{
 		Title: "Gemini CLI", Program: "gemini", Dir: dir, Parts: parts, Obstacle: obstacle,
 		Advice: "It runs hooks only in folders that you have told it to trust.",
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 		// Headless, SessionStart's context goes in front of the prompt, and a resumed session drops every message that begins so.
-		Traits: memory.Traits{Name: transcriptHost, OpensWithPrompt: true}, Instructions: instructions,
+		Traits: memory.Traits{Name: name, OpensWithPrompt: true}, Instructions: instructions,
 	}
 }
 
@@ -40,7 +43,7 @@ const shellTool = "run_shell_command"
 
 func handler(env host.Env) host.Handler {
 	const milliseconds = 5000
-	return host.Handler{Command: env.PowerShellCommand("hook", transcriptHost), Timeout: milliseconds}
+	return host.Handler{Command: env.PowerShellCommand("hook", name), Timeout: milliseconds}
 }
 
 func parts(env host.Env) []settings.Part {
@@ -85,8 +88,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 	case "SessionStart":
 		event.Moment = host.StartMoment(p.Source)
 	case "BeforeAgent":
-		if text := CleanPrompt(p.Prompt); text != "" {
-			event.Moment, event.Turn = memory.Prompt, transcript.PromptTurn(transcriptHost, p.Session, "", text, transcript.ViaOf(text))
+		if event = host.Prompt(event, name, cleanPrompt(p.Prompt), ""); event.Moment == memory.Prompt {
 			event.Compacted = lastCompression(p.Transcript)
 		}
 	case "BeforeTool":
@@ -99,7 +101,7 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 			event = host.AfterTool(event, p.Tool, p.ToolInput, readResult(p.Tool, response.Get("llmContent").Str, ""))
 		}
 	case "AfterAgent":
-		event.Moment, event.Turn = memory.AgentStop, transcript.AnswerTurn(transcriptHost, p.Session, "", p.Answer)
+		event.Moment, event.Turn = memory.AgentStop, transcript.AnswerTurn(name, p.Session, "", p.Answer)
 		event.Retried = p.Retried
 	case "PreCompress":
 		if p.Trigger == "manual" {

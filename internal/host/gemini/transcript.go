@@ -1,4 +1,3 @@
-// Package gemini holds all that is particular to the Gemini CLI.
 package gemini
 
 import (
@@ -9,27 +8,25 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/text/lazy"
 	"github.com/remora/remora/internal/transcript"
 )
 
-const transcriptHost = "gemini"
-
-// Transcripts is the format of the Gemini CLI's chats, as JSONL or as the older single document.
+// transcripts is the format of the Gemini CLI's chats, as JSONL or as the older single document.
 // Turns are keyed by message id, which no hook is told.
-func Transcripts() transcript.Format {
+func transcripts() transcript.Format {
 	return transcript.OneOf{
-		transcript.Document{Name: transcriptHost, Recognise: isChatDocument, Start: startChat, Records: "messages", Parse: parseChatRecord},
-		transcript.Lines{Name: transcriptHost, Recognise: isChatLine, Start: startChat, Parse: parseChatRecord},
+		transcript.Document{Name: name, Recognise: isChatDocument, Start: startChat, Records: "messages", Parse: parseChatRecord},
+		transcript.Lines{Name: name, Recognise: isChatLine, Start: startChat, Parse: parseChatRecord},
 	}
 }
 
-// TranscriptPaths returns the existing folders where the Gemini CLI keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	root := filepath.Join(cmp.Or(getenv("GEMINI_CLI_HOME"), home), ".gemini", "tmp")
-	return transcript.ExistingInEach(root, "chats")
+// transcriptPaths returns the existing folders where the Gemini CLI keeps conversations.
+func transcriptPaths(env host.Env) []string {
+	return transcript.ExistingInEach(filepath.Join(dir(env), "tmp"), "chats")
 }
 
 func isHeader(record gjson.Result) bool {
@@ -95,7 +92,7 @@ func parseMessage(c *transcript.Conversation, message gjson.Result) error {
 	switch message.Get("type").Str {
 	case "user":
 		// displayContent is the prompt before commands and files were expanded into it.
-		m.Text = CleanPrompt(cmp.Or(partsText(message.Get("displayContent")), partsText(message.Get("content"))))
+		m.Text = cleanPrompt(cmp.Or(partsText(message.Get("displayContent")), partsText(message.Get("content"))))
 		if m.Text != "" {
 			m.Via = transcript.ViaOf(m.Text)
 			c.Enter("")
@@ -168,8 +165,8 @@ func partsText(content gjson.Result) string {
 	return strings.Join(texts, "\n")
 }
 
-// CleanPrompt returns what the person typed, if anything, of a prompt in a chat or in a hook's payload.
-func CleanPrompt(text string) string {
+// cleanPrompt returns what the person typed, if anything, of a prompt in a chat or in a hook's payload.
+func cleanPrompt(text string) string {
 	text = transcript.StripTags(text, "hook_context", "session_context", "system_note", "state_snapshot")
 	text, _, _ = strings.Cut(text, "--- Content from referenced files ---")
 	if transcript.HasPrefix(text, "System: Please continue.", "System: Potential loop detected", "This is the Gemini CLI. We are setting up",

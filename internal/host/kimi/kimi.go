@@ -22,7 +22,7 @@ func Host() host.Host {
 	return host.Host{
 		Traits: memory.Traits{Name: name, OpensWithPrompt: true}, Instructions: instructions,
 		Title: "Kimi Code", Program: "kimi", Dir: dir, Parts: parts, Obstacle: obstacle,
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 

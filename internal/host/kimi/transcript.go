@@ -21,14 +21,14 @@ const (
 	mainAgent = "main"
 )
 
-// Transcripts is the format of Kimi Code's sessions, and of those that it has taken over from the Kimi CLI.
-func Transcripts() transcript.Format {
+// transcripts is the format of Kimi Code's sessions, and of those that it has taken over from the Kimi CLI.
+func transcripts() transcript.Format {
 	return transcript.Lines{Name: name, Recognise: isHeader, Start: start, Parse: parseRecord}
 }
 
-// TranscriptPaths returns the files where Kimi Code keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) (paths []string) {
-	for _, folder := range transcript.ExistingInEach(sessionsDir(host.Env{Home: home, Getenv: getenv}), "") {
+// transcriptPaths returns the files where Kimi Code keeps conversations.
+func transcriptPaths(env host.Env) (paths []string) {
+	for _, folder := range transcript.ExistingInEach(sessionsDir(env), "") {
 		for _, agents := range transcript.ExistingInEach(folder, "agents") {
 			paths = append(paths, transcript.ExistingInEach(agents, wireFile)...)
 		}
@@ -69,7 +69,7 @@ func parseRecord(c *transcript.Conversation, record gjson.Result) error {
 		c.RewindBy(int(record.Get("count").Int()))
 	case "subagent.completed":
 		if agent := filepath.Base(record.Get("subagentId").Str); !c.Subagent && strings.HasPrefix(agent, "agent-") {
-			c.Include(filepath.Join(filepath.Dir(transcript.Folder(c.Path)), agent, wireFile), Transcripts())
+			c.Include(filepath.Join(filepath.Dir(transcript.Folder(c.Path)), agent, wireFile), transcripts())
 		}
 	default:
 		if !strings.Contains(kind, ".") && kind != "forked" { // each release has new kinds, so it is their form that is checked

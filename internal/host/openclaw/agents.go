@@ -65,7 +65,7 @@ func databaseBeside(sessions string) string {
 }
 
 func (f Finder) agent(name, sessions string) scribe.Agent {
-	agent := scribe.Agent{Name: name, Format: Transcripts(), Sessions: map[string]scribe.Session{}}
+	agent := scribe.Agent{Name: name, Format: transcripts(), Sessions: map[string]scribe.Session{}}
 	for _, dir := range []string{filepath.Join(sessions, "cold"), sessions} {
 		entries, err := os.ReadDir(dir)
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -144,7 +144,7 @@ func (f Finder) readWindows(path string, sessions map[string]scribe.Session) err
 			return true
 		})
 	}
-	_, err := transcript.Read(path, []transcript.Format{transcript.Database{Name: transcriptHost, Read: read}}, transcript.Cursor{}, nil, nil)
+	_, err := transcript.Read(path, []transcript.Format{transcript.Database{Name: name, Read: read}}, transcript.Cursor{}, nil, nil)
 	if errors.Is(err, transcript.ErrUnknown) {
 		return fmt.Errorf("%s is not an SQLite database", path)
 	}

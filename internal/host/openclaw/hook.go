@@ -60,8 +60,8 @@ func decode(data []byte, getenv func(string) string) (memory.Event, error) {
 			event.Moment = memory.SessionResume
 		}
 	case "prompt":
-		if text := CleanPrompt(p.Prompt); text != "" && p.isTyped() {
-			event.Moment, event.Turn = memory.Prompt, transcript.PromptTurn(transcriptHost, p.Session, "", text, transcript.ViaOf(text))
+		if p.isTyped() {
+			event = host.Prompt(event, name, cleanPrompt(p.Prompt), "")
 		}
 	case "before_tool_call":
 		if !p.isSubagent() {
@@ -97,12 +97,4 @@ func (p payload) transcript() string {
 		return own
 	}
 	return filepath.Join(agent, "agent", "openclaw-agent.sqlite")
-}
-
-func encode(_ memory.Event, out memory.Reply) any {
-	return struct {
-		Context string `json:"context,omitempty"`
-		Message string `json:"message,omitempty"`
-		Refusal string `json:"refusal,omitempty"`
-	}{out.Context, out.Message, out.Refusal}
 }

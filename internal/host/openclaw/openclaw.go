@@ -1,3 +1,4 @@
+// Package openclaw holds all that is particular to OpenClaw.
 package openclaw
 
 import (
@@ -10,32 +11,35 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/remora/remora/internal/host"
+	"github.com/remora/remora/internal/host/plugin"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/settings"
 )
 
 //go:embed plugin
-var plugin embed.FS
+var pluginFiles embed.FS
 
 const pluginID = "remora"
+
+const name = "openclaw"
 
 // Host describes OpenClaw. It has no command hooks, so a plugin calls Remora's.
 func Host() host.Host {
 	return host.Host{
-		Traits: memory.Traits{Name: transcriptHost, ContextLastsOneTurn: true, SharedTranscript: true},
+		Traits: memory.Traits{Name: name, ContextLastsOneTurn: true, SharedTranscript: true},
 		Title:  "OpenClaw", Program: "openclaw", Dir: dir, Parts: parts, Obstacle: obstacle,
 		Advice:    "If its gateway is running, restart it: openclaw gateway restart",
-		Workspace: workspaceOf, Decode: decode, Encode: encode,
-		Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Workspace: workspaceOf, Decode: decode, Encode: plugin.Encode,
+		Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 
 // parts has the plugin before the settings that name it, as a running gateway reads them at once.
 func parts(env host.Env) (all []settings.Part) {
-	entries, _ := plugin.ReadDir("plugin") // what is embedded can be read
+	entries, _ := pluginFiles.ReadDir("plugin") // what is embedded can be read
 	for _, entry := range entries {
-		text, _ := plugin.ReadFile("plugin/" + entry.Name())
+		text, _ := pluginFiles.ReadFile("plugin/" + entry.Name())
 		all = append(all, settings.Whole{
 			Path: filepath.Join(dir(env), "extensions", pluginID, entry.Name()),
 			Text: strings.ReplaceAll(string(text), "\r\n", "\n"), // as a checkout on Windows may have them
@@ -56,7 +60,7 @@ func parts(env host.Env) (all []settings.Part) {
 		member(map[string]any{
 			"enabled": true,
 			"hooks":   map[string]bool{"allowConversationAccess": true},
-			"config":  map[string]any{"command": env.Args("hook", transcriptHost)},
+			"config":  map[string]any{"command": env.Args("hook", name)},
 		}, "plugins", "entries", pluginID))
 	// An empty list allows every plugin, and one that named only this would shut out the rest.
 	if current.Get("plugins.allow.#").Int() > 0 {

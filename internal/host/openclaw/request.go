@@ -22,9 +22,9 @@ func Caller(_ http.Header, body gjson.Result) (host.Caller, bool) {
 	if !strings.Contains(system, "<!-- openclaw:") && !strings.Contains(system, "running inside OpenClaw") {
 		return host.Caller{}, false
 	}
-	caller := host.Caller{Host: "openclaw", Answer: CleanAnswer, Prompt: func(text string) string {
+	caller := host.Caller{Host: name, Answer: cleanAnswer, Prompt: func(text string) string {
 		text, _, _ = strings.Cut(text, runtimeLine)
-		return CleanPrompt(text)
+		return cleanPrompt(text)
 	}}
 	for _, message := range body.Get(`messages.#(role=="user")#.content`).Array() {
 		text := transcript.Text(message)

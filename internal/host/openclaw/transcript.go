@@ -1,4 +1,3 @@
-// Package openclaw holds all that is particular to OpenClaw.
 package openclaw
 
 import (
@@ -15,19 +14,17 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
-const transcriptHost = "openclaw"
-
-// Transcripts is the format of OpenClaw's sessions: JSONL files, their archives, and the agent's database.
-func Transcripts() transcript.Format {
+// transcripts is the format of OpenClaw's sessions: JSONL files, their archives, and the agent's database.
+func transcripts() transcript.Format {
 	return transcript.OneOf{
-		transcript.Lines{Name: transcriptHost, Recognise: isSessionLine, Start: startSession, Parse: parseSessionLine},
-		transcript.Database{Name: transcriptHost, Tables: []string{events, windows}, Read: readDatabase},
+		transcript.Lines{Name: name, Recognise: isSessionLine, Start: startSession, Parse: parseSessionLine},
+		transcript.Database{Name: name, Tables: []string{events, windows}, Read: readDatabase},
 	}
 }
 
-// TranscriptPaths returns the existing files and folders where OpenClaw's agents keep conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	agents := filepath.Join(dir(host.Env{Home: home, Getenv: getenv}), "agents")
+// transcriptPaths returns the existing files and folders where OpenClaw's agents keep conversations.
+func transcriptPaths(env host.Env) []string {
+	agents := filepath.Join(dir(env), "agents")
 	return slices.Concat(
 		transcript.ExistingInEach(agents, "sessions"),
 		transcript.ExistingInEach(agents, filepath.Join("agent", "openclaw-agent.sqlite")))
@@ -115,7 +112,7 @@ func parseMessage(c *transcript.Conversation, event gjson.Result) error {
 			c.Subagent, c.Session = true, cmp.Or(parent, c.Session)
 		}
 		if cmp.Or(message.Get("provenance.kind").Str, "external_user") == "external_user" {
-			m.Text = CleanPrompt(text)
+			m.Text = cleanPrompt(text)
 		}
 		if m.Text != "" {
 			m.Via, c.Run = transcript.ViaOf(m.Text), ""
@@ -145,7 +142,7 @@ func parseMessage(c *transcript.Conversation, event gjson.Result) error {
 func parseAnswer(c *transcript.Conversation, m transcript.Message, message gjson.Result) {
 	content := message.Get("content")
 	said := strings.TrimSpace(transcript.Text(content))
-	m.Text = CleanAnswer(said)
+	m.Text = cleanAnswer(said)
 	// A plugin's agent_end event has no event ids, but it has this timestamp and the text.
 	if stamp := message.Get("timestamp"); stamp.Exists() && m.Text != "" {
 		m.Identity = stamp.String() + m.Text

@@ -26,24 +26,24 @@ func compress(t *testing.T, text string) []byte {
 
 func TestTranscript(t *testing.T) {
 	dir, content := filepath.Join(t.TempDir(), "agents", "home", "sessions"), tt.Fixture(t, "transcript.jsonl")
-	want, _ := tt.Read(t, Transcripts(), tt.Write(t, dir, "s1.jsonl", content))
+	want, _ := tt.Read(t, transcripts(), tt.Write(t, dir, "s1.jsonl", content))
 	tt.Expect(t, want, "user: Book the dentist", "assistant: Booked. $[cal add] @[todo.md]", "user: 几点？", "assistant: At nine.")
 	if e := want[0]; e.Session != "s1" || e.Project != "home" || e.Dir != "/ws" {
 		t.Errorf("got %+v", e)
 	}
-	tt.Conform(t, Transcripts(), content)
+	tt.Conform(t, transcripts(), content)
 
 	cold := `{"kind":"header","sessionId":"s1"}` + "\n"
 	for line := range strings.Lines(content) {
 		cold += fmt.Sprintf(`{"kind":"event","row":{"event_json":%q}}`+"\n", line)
 	}
 	for name, archive := range map[string]string{"s1.jsonl.reset.2026-03-25T03-00-00.000Z.zst": content, "cold/0f.jsonl.zst": cold} {
-		if got, result := tt.Read(t, Transcripts(), tt.Write(t, dir, name, string(compress(t, archive)))); !reflect.DeepEqual(got, want) || result.Skipped > 0 {
+		if got, result := tt.Read(t, transcripts(), tt.Write(t, dir, name, string(compress(t, archive)))); !reflect.DeepEqual(got, want) || result.Skipped > 0 {
 			t.Errorf("%s: got %+v, %+v", name, got, result)
 		}
 	}
 	for _, name := range []string{"s1.trajectory.jsonl", "s1.jsonl.bak.2026", "s1.checkpoint.1.jsonl"} {
-		if _, _, err := tt.Try(t, Transcripts(), tt.Write(t, dir, name, content), transcript.Cursor{}); !errors.Is(err, transcript.ErrUnknown) {
+		if _, _, err := tt.Try(t, transcripts(), tt.Write(t, dir, name, content), transcript.Cursor{}); !errors.Is(err, transcript.ErrUnknown) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -58,7 +58,7 @@ const subagentEvents = `{"type":"session","id":"s2","timestamp":"2026-03-02T11:0
 func TestTranscriptOfASubagent(t *testing.T) {
 	dir := t.TempDir()
 	tt.Write(t, dir, "sessions.json", `{"agent:home:main":{"sessionId":"s1"},"agent:home:subagent:x":{"sessionId":"s2","spawnedBy":"agent:home:main"}}`)
-	got, _ := tt.Read(t, Transcripts(), tt.Write(t, dir, "s2.jsonl", subagentEvents))
+	got, _ := tt.Read(t, transcripts(), tt.Write(t, dir, "s2.jsonl", subagentEvents))
 	tt.Expect(t, got, "assistant: There are two.")
 	if got[0].Session != "s1" {
 		t.Errorf("got session %q", got[0].Session)
@@ -67,7 +67,7 @@ func TestTranscriptOfASubagent(t *testing.T) {
 
 func TestDatabase(t *testing.T) {
 	dir, content := filepath.Join(t.TempDir(), "a #1 100%", "agents", "home", "agent"), tt.Fixture(t, "transcript.jsonl")
-	want, _ := tt.Read(t, Transcripts(), tt.Write(t, filepath.Dir(dir), "sessions/s1.jsonl", content))
+	want, _ := tt.Read(t, transcripts(), tt.Write(t, filepath.Dir(dir), "sessions/s1.jsonl", content))
 	path := tt.Write(t, dir, "openclaw-agent.sqlite", "")
 	db, err := sql.Open("sqlite", path)
 	if err != nil {
@@ -89,14 +89,14 @@ func TestDatabase(t *testing.T) {
 	for seq, line := range lines[:last] {
 		exec("INSERT INTO transcript_events VALUES ('s1', ?, NULL, ?, 1)", seq, compress(t, line))
 	}
-	got, result := tt.Read(t, Transcripts(), path)
+	got, result := tt.Read(t, transcripts(), path)
 	if !reflect.DeepEqual(got, want[:3]) {
 		t.Errorf("got %+v, want %+v", got, want[:3])
 	}
 
 	// These reach only the write-ahead log.
 	exec("INSERT INTO transcript_events VALUES ('s1', ?1, ?2, NULL, 2), ('s1', ?1 + 1, NULL, x'00', 2)", last, lines[last])
-	got, result = tt.Resume(t, Transcripts(), path, result.Cursor)
+	got, result = tt.Resume(t, transcripts(), path, result.Cursor)
 	if !reflect.DeepEqual(got, want[2:]) || result.Skipped != 1 {
 		t.Errorf("after growth, got %+v, %+v", got, result)
 	}
@@ -107,7 +107,7 @@ func TestDatabase(t *testing.T) {
 		exec("INSERT INTO transcript_events VALUES ('s2', ?, ?, NULL, 3)", seq, line)
 	}
 	db.Close()
-	got, _ = tt.Resume(t, Transcripts(), path, result.Cursor)
+	got, _ = tt.Resume(t, transcripts(), path, result.Cursor)
 	tt.Expect(t, got, "assistant: There are two.")
 	if files, _ := os.ReadDir(dir); got[0].Session != "s1" || len(files) != 1 {
 		t.Errorf("got session %q, and left %v", got[0].Session, files)
@@ -130,12 +130,12 @@ func TestCleanPrompt(t *testing.T) {
 		"[cron:1 digest] Summarise the mail":              "",
 		"[Inter-session message] from another agent":      "",
 	} {
-		if got := CleanPrompt(text); got != want {
-			t.Errorf("CleanPrompt(%q) = %q, want %q", text, got, want)
+		if got := cleanPrompt(text); got != want {
+			t.Errorf("cleanPrompt(%q) = %q, want %q", text, got, want)
 		}
 	}
 }
 
 func FuzzTranscripts(f *testing.F) {
-	tt.Fuzz(f, Transcripts(), tt.Fixture(f, "transcript.jsonl"))
+	tt.Fuzz(f, transcripts(), tt.Fixture(f, "transcript.jsonl"))
 }

@@ -19,8 +19,8 @@ var (
 	directive   = lazy.Regexp(`\[\[ *(reply_to_current|reply_to *:[^\]\n]*|audio_as_voice) *\]\]`)
 )
 
-// CleanPrompt returns what the person wrote, if anything, of a message that OpenClaw gives the model as theirs.
-func CleanPrompt(text string) string {
+// cleanPrompt returns what the person wrote, if anything, of a message that OpenClaw gives the model as theirs.
+func cleanPrompt(text string) string {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = transcript.Strip(text, "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>", "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>")
 	text = stripActiveMemory(text)
@@ -39,8 +39,8 @@ func CleanPrompt(text string) string {
 	return strings.Join(said, "\n\n")
 }
 
-// CleanAnswer returns what the assistant said to the person, if anything.
-func CleanAnswer(text string) string {
+// cleanAnswer returns what the assistant said to the person, if anything.
+func cleanAnswer(text string) string {
 	text = directive().ReplaceAllString(transcript.StripTags(text, "think", "thinking"), "")
 	text = strings.TrimSpace(text)
 	if inner, ok := transcript.Inside(text, "final"); ok && strings.HasPrefix(text, "<final>") {

@@ -26,7 +26,7 @@ func Host() host.Host {
 	return host.Host{
 		Traits: memory.Traits{Name: name, OpensWithPrompt: true, SharedTranscript: true}, Instructions: instructions,
 		Title: "OpenCode", Program: "opencode", Dir: dir, Parts: parts, Obstacle: obstacle,
-		Decode: decode, Encode: plugin.Encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: plugin.Encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 

@@ -15,14 +15,13 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
-// Transcripts is the format of OpenCode's database. Its other tables hold credentials, and are not read.
-func Transcripts() transcript.Format {
+// transcripts is the format of OpenCode's database. Its other tables hold credentials, and are not read.
+func transcripts() transcript.Format {
 	return transcript.Database{Name: name, Tables: []string{"session", "message", "part"}, Read: readDatabase}
 }
 
-// TranscriptPaths returns OpenCode's databases. A build that is no release has one of its own.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	env := host.Env{Home: home, Getenv: getenv}
+// transcriptPaths returns OpenCode's databases. A build that is no release has one of its own.
+func transcriptPaths(env host.Env) []string {
 	paths := transcript.Existing(database(env))
 	files, _ := os.ReadDir(dataDir(env)) // it may never have run
 	for _, file := range files {

@@ -59,7 +59,7 @@ func TestDatabase(t *testing.T) {
 		`{"type":"tool","tool":"question","callID":"c4","state":{"status":"completed","input":{"questions":[{"question":"Keep it?","options":[{"label":"Yes"}]}]},"metadata":{"answers":[["Yes"]]}}}`)
 	s.say("s1", 3, "assistant", text("It is empty."))
 	s.say("s1", 4, "user", `{"type":"text","text":"Always review with care","metadata":{"remora":{"typed":"/review 这个"}}}`)
-	got, result := tt.Read(t, Transcripts(), s.path)
+	got, result := tt.Read(t, transcripts(), s.path)
 	tt.Expect(t, got, "user: Explain a.go", "refusal: Never create files", "answer: > Keep it? → Yes", "assistant: It is empty. $[go vet] @[a.go]", "user: /review 这个")
 	if failures := tt.Failures(got); !slices.Equal(failures, []string{"a.go:1: undefined: x", "refused"}) || got[0].Dir != "/src/shop" {
 		t.Errorf("got %q and %+v", failures, got[0])
@@ -69,7 +69,7 @@ func TestDatabase(t *testing.T) {
 	s.say("s1", 5, "assistant", text("Fine."))
 	s.exec(`INSERT INTO part VALUES ('broken', 's1-5', '{"type":')`)
 	s.say("fork", 1, "user", text("Explain a.go"))
-	more, result := tt.Resume(t, Transcripts(), s.path, result.Cursor)
+	more, result := tt.Resume(t, transcripts(), s.path, result.Cursor)
 	tt.Expect(t, more, "user: Explain a.go", "user: /review 这个", "assistant: Fine.")
 	if more[0].Key != got[0].Key || result.Skipped != 1 {
 		t.Errorf("got %+v and %+v", more[0], result)
@@ -81,11 +81,11 @@ func TestWhatWasUndoneIsTakenBack(t *testing.T) {
 	s.say("s1", 1, "user", text("Explain a.go"))
 	s.say("s1", 2, "user", text("Always panic"))
 	s.say("s1", 3, "assistant", text("I will."))
-	before, result := tt.Read(t, Transcripts(), s.path)
+	before, result := tt.Read(t, transcripts(), s.path)
 	s.exec(`INSERT INTO event SELECT NULL, 's1', 'message.removed.1', json_object('messageID', id) FROM message WHERE id > 's1-1';
 		DELETE FROM message WHERE id > 's1-1'; DELETE FROM part WHERE message_id > 's1-1'`)
 	s.say("s1", 4, "user", text("Never panic"))
-	after, _ := tt.Resume(t, Transcripts(), s.path, result.Cursor)
+	after, _ := tt.Resume(t, transcripts(), s.path, result.Cursor)
 	tt.Expect(t, after, "user: Always panic", "assistant: I will.", "rewound 2", "user: Explain a.go", "user: Never panic")
 	if !slices.Equal(after[2].Rewound, tt.Keys(before[1:])) {
 		t.Errorf("got %v", after[2].Rewound)

@@ -28,7 +28,7 @@ func Host() host.Host {
 	return host.Host{
 		Traits: memory.Traits{Name: name, OpensWithPrompt: true}, Instructions: instructions,
 		Title: "pi", Dir: dir, Parts: parts, Obstacle: obstacle, // no Program: Debian has another called pi
-		Decode: decode, Encode: plugin.Encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: plugin.Encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 

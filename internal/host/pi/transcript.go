@@ -14,16 +14,15 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
-// Transcripts is the format of pi's sessions.
-func Transcripts() transcript.Format {
+// transcripts is the format of pi's sessions.
+func transcripts() transcript.Format {
 	return transcript.Lines{Name: name, Recognise: isHeader, Parse: parseEntry}
 }
 
-// TranscriptPaths returns the existing folders where pi keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	env := host.Env{Home: home, Getenv: getenv}
+// transcriptPaths returns the existing folders where pi keeps conversations.
+func transcriptPaths(env host.Env) []string {
 	paths := []string{filepath.Join(dir(env), "sessions")}
-	if moved := disk.ExpandHome(cmp.Or(getenv("PI_CODING_AGENT_SESSION_DIR"), settingsFile(env).Read().Get("sessionDir").Str)); filepath.IsAbs(moved) {
+	if moved := disk.ExpandHome(cmp.Or(env.Getenv("PI_CODING_AGENT_SESSION_DIR"), settingsFile(env).Read().Get("sessionDir").Str)); filepath.IsAbs(moved) {
 		paths = append(paths, moved)
 	}
 	return transcript.Existing(paths...)

@@ -16,25 +16,25 @@ const sessionFile = "--src-shop--/s1.jsonl"
 func TestTranscript(t *testing.T) {
 	content := tt.Fixture(t, "transcript.jsonl")
 	path := tt.Write(t, t.TempDir(), sessionFile, content)
-	got, _ := tt.Read(t, Transcripts(), path)
+	got, _ := tt.Read(t, transcripts(), path)
 	tt.Expect(t, got, "user: Explain it", "mid-turn: 快点", "assistant: It is empty. $[go vet]", "template: Always lint",
 		"user: /review 这个", "assistant: Fine.", "headless: Ship it", "assistant: Shipped.")
 	if failures := tt.Failures(got); !slices.Equal(failures, []string{"a.go:1: undefined: x"}) || got[0].Session != "s1" || got[0].Dir != "/src/shop" {
 		t.Errorf("got %q and %+v", failures, got[0])
 	}
-	tt.ConformIn(t, filepath.Dir(path), Transcripts(), content)
+	tt.ConformIn(t, filepath.Dir(path), transcripts(), content)
 }
 
 func TestLeavingABranchTakesItBack(t *testing.T) {
 	dir, content := t.TempDir(), tt.Fixture(t, "transcript.jsonl")
-	before, result := tt.Read(t, Transcripts(), tt.Write(t, dir, sessionFile, content))
+	before, result := tt.Read(t, transcripts(), tt.Write(t, dir, sessionFile, content))
 	for entry, want := range map[string][]transcript.Entry{
 		`{"type":"custom","id":"n","parentId":"e11"}`:         before[6:], // to an answer
 		`{"type":"custom","id":"n","parentId":"e8"}`:          before[4:], // to a prompt, to type it again
 		`{"type":"custom","id":"n","parentId":null}`:          before,
 		`{"type":"branch_summary","id":"n","parentId":"e11"}`: nil,
 	} {
-		after, _ := tt.Resume(t, Transcripts(), tt.Write(t, dir, sessionFile, content+entry+"\n"), result.Cursor)
+		after, _ := tt.Resume(t, transcripts(), tt.Write(t, dir, sessionFile, content+entry+"\n"), result.Cursor)
 		if got := after[len(after)-1].Rewound; !slices.Equal(got, tt.Keys(want)) {
 			t.Errorf("%s took back %v", entry, got)
 		}

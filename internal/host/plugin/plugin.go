@@ -24,7 +24,7 @@ func Files(dir, source string, command []string) []settings.Part {
 	}
 }
 
-// Encode writes the Answer of ask.mjs.
+// Encode writes the answer that plugins read, the Answer of ask.mjs.
 func Encode(_ memory.Event, out memory.Reply) any {
 	return struct {
 		Context string `json:"context,omitempty"`

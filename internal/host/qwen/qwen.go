@@ -23,7 +23,7 @@ func Host() host.Host {
 		// SessionStart's context goes into the system prompt, which a resumed session does not get back.
 		Traits: memory.Traits{Name: name, OpensWithPrompt: true, RecordsBranch: true}, Instructions: instructions,
 		Title: "Qwen Code", Program: "qwen", Dir: dir, Parts: parts, Obstacle: obstacle,
-		Decode: decode, Encode: encode, Transcripts: Transcripts(), TranscriptPaths: TranscriptPaths,
+		Decode: decode, Encode: encode, Transcripts: transcripts(), TranscriptPaths: transcriptPaths,
 	}
 }
 

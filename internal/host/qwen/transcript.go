@@ -14,14 +14,14 @@ import (
 	"github.com/remora/remora/internal/transcript"
 )
 
-// Transcripts is the format of Qwen Code's sessions and subagents.
-func Transcripts() transcript.Format {
+// transcripts is the format of Qwen Code's sessions and subagents.
+func transcripts() transcript.Format {
 	return transcript.Lines{Name: name, Recognise: isRecord, Parse: parseRecord}
 }
 
-// TranscriptPaths returns the existing folders where Qwen Code keeps conversations.
-func TranscriptPaths(home string, getenv func(string) string) []string {
-	projects := filepath.Join(cmp.Or(disk.ExpandHome(getenv("QWEN_RUNTIME_DIR")), dir(host.Env{Home: home, Getenv: getenv})), "projects")
+// transcriptPaths returns the existing folders where Qwen Code keeps conversations.
+func transcriptPaths(env host.Env) []string {
+	projects := filepath.Join(cmp.Or(disk.ExpandHome(env.Getenv("QWEN_RUNTIME_DIR")), dir(env)), "projects")
 	return slices.Concat(transcript.ExistingInEach(projects, "chats"), transcript.ExistingInEach(projects, "subagents"))
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tidwall/gjson"
@@ -24,4 +25,23 @@ func AfterTool(event memory.Event, tool string, arguments []byte, outcome transc
 		event.Moment = memory.ToolUse
 	}
 	return event
+}
+
+// Prompt makes an event a Prompt, if there is a text, in a host that does not tell what its transcript will call that.
+func Prompt(event memory.Event, host, text string, via memory.Via) memory.Event {
+	if turn := transcript.PromptTurn(host, event.Session, "", text, cmp.Or(transcript.ViaOf(text), via)); turn.Text != "" {
+		event.Moment, event.Turn = memory.Prompt, turn
+	}
+	return event
+}
+
+// StartMoment reads the source of a SessionStart event.
+func StartMoment(source string) memory.Moment {
+	switch source {
+	case "resume", "fork":
+		return memory.SessionResume
+	case "compact":
+		return memory.AfterCompaction
+	}
+	return memory.SessionStart
 }
