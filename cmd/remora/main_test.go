@@ -81,7 +81,7 @@ func sayCommand(ts *testscript.TestScript, _ bool, args []string) {
 		line, err := json.Marshal(map[string]any{"type": message[0], "uuid": ident.Random(20), "promptId": id, "sessionId": session,
 			"cwd": ts.MkAbs("."), "timestamp": time.Now(), "message": map[string]string{"role": message[0], "content": message[1]}})
 		ts.Check(err)
-		ts.Check(disk.Jot(transcriptOf(ts, session), append(line, '\n')))
+		ts.Check(disk.AppendUnsynced(transcriptOf(ts, session), append(line, '\n')))
 	}
 	if stop := fire(ts, session, "Stop", map[string]any{"last_assistant_message": answer, "prompt_id": id}); stop != "" {
 		ts.Fatalf("the Stop hook printed %q, which would force another turn", stop)

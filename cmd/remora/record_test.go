@@ -37,7 +37,7 @@ func appendCommand(ts *testscript.TestScript, _ bool, args []string) {
 		if !strings.HasPrefix(part, "{") {
 			text = ts.ReadFile(filepath.Join(ts.Getenv("WORK"), part))
 		}
-		ts.Check(disk.Jot(ts.MkAbs(args[0]), []byte(filledIn(ts, text))))
+		ts.Check(disk.AppendUnsynced(ts.MkAbs(args[0]), []byte(filledIn(ts, text))))
 	}
 }
 
@@ -69,7 +69,7 @@ func recordCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	data, err := json.Marshal(line)
 	ts.Check(err)
-	ts.Check(disk.Jot(path, append(data, '\n')))
+	ts.Check(disk.AppendUnsynced(path, append(data, '\n')))
 }
 
 // ran SESSION COMMAND [OUTPUT] adds a command to such a transcript. With an output it fails, and that hook's answer is printed.

@@ -36,7 +36,7 @@ const sessionsDir = "agents/ada/sessions"
 
 // say appends to one of the agent's sessions.
 func (u *user) say(session string, age time.Duration, texts ...string) {
-	u.check(disk.Jot(u.path(sessionsDir+"/"+session+".jsonl"), []byte(openClawEvents(age, texts...))))
+	u.check(disk.AppendUnsynced(u.path(sessionsDir+"/"+session+".jsonl"), []byte(openClawEvents(age, texts...))))
 }
 
 // index writes sessions.json from keys and ids in turn, the last of them the latest.

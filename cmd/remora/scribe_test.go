@@ -46,7 +46,7 @@ func TestScribeWritesEachTurnOnce(t *testing.T) {
 	u.counts(u.run("search", "--container", "ada", "ladder"), map[string]int{"ladder": 1})
 
 	// A short tail waits, and the agent's own lines stay as they are.
-	u.check(disk.Jot(u.path("memory/"+time.Now().UTC().Format(time.DateOnly)+".md"), []byte("The agent's unfinished line")))
+	u.check(disk.AppendUnsynced(u.path("memory/"+time.Now().UTC().Format(time.DateOnly)+".md"), []byte("The agent's unfinished line")))
 	before := u.daily()
 	u.say("s1", 0, about("barrow")...)
 	u.counts(u.run(scribeAll()...), map[string]int{"1 session wait": 1})

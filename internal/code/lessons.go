@@ -52,7 +52,7 @@ func (r Reader) Learn(ctx context.Context, p store.Project, reading Reading) err
 	if err := r.knowledge(ctx, p).Teach(ctx, lesson); err != nil {
 		return err
 	}
-	return taught.Jot(reading.Conclusion)
+	return taught.AddUnsynced(reading.Conclusion)
 }
 
 // sourcesOf returns the sums of the files that some turns used. It has none if they read no code, or if any has changed since.

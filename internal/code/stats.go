@@ -50,7 +50,7 @@ func (r Reader) Count(p store.Project, answer Answer) {
 			answered.File = min(longestRead, int(info.Size())/charsPerToken)
 		}
 	}
-	_ = disk.Jot(r.talliesPath(p), state.Lines(answered)) // the count is a courtesy, and the answer is ready
+	_ = disk.AppendUnsynced(r.talliesPath(p), state.Lines(answered)) // the count is a courtesy, and the answer is ready
 }
 
 func (r Reader) talliesPath(p store.Project) string { return r.FileUse.State.Keyed("answered", p.Name) }

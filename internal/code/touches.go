@@ -46,7 +46,7 @@ func (f FileUse) Record(root string, files []string, wrote bool) error {
 	if info, err := os.Stat(path); err == nil && info.Size() > mostBytes {
 		_ = os.Rename(path, path+".old") // another process may have been first
 	}
-	return disk.Jot(path, state.Lines(touches...))
+	return disk.AppendUnsynced(path, state.Lines(touches...))
 }
 
 // RecentPaths returns the whole paths of the latest files.

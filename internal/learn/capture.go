@@ -61,7 +61,7 @@ func (l Learner) Capture(ctx context.Context, p store.Project, prompt memory.Tur
 		return nil, err
 	}
 	if len(statements) > 1 && prompt.Key != "" {
-		if err := disk.Swap(unfinished, nil); err != nil {
+		if err := disk.WriteUnsynced(unfinished, nil); err != nil {
 			return nil, err
 		}
 	}

@@ -29,8 +29,8 @@ type judgement struct {
 	landings map[string][]string
 }
 
-// judge finds what became of work. The books of the last reading spare it comparisons, and outlast commits that git has pruned.
-func (r repository) judge(ctx context.Context, work []made, last books) (*judgement, error) {
+// judge finds what became of work. The findings of the last reading spare it comparisons, and outlast commits that git has pruned.
+func (r repository) judge(ctx context.Context, work []made, last findings) (*judgement, error) {
 	j := &judgement{repository: r, copies: copies{}, fates: map[string]commit.Fate{}, patches: map[string]string{}, landings: map[string][]string{}}
 	if len(work) == 0 {
 		return j, nil

@@ -30,7 +30,7 @@ type Reader struct {
 	WakeWorker func()
 }
 
-// seen is how things stood when a project was last read. It is apart from the books so that a hook has little to read.
+// seen is how things stood when a project was last read. It is apart from the findings so that a hook has little to read.
 type seen struct {
 	// Refs has the stamp of each clone, Rules is a hash of the privacy rules, and Cache the stamp of what was written.
 	Refs  []uint64 `json:"refs"`
@@ -38,16 +38,16 @@ type seen struct {
 	Cache uint64   `json:"cache"`
 }
 
-// books spare the next reading most of its work. They hold only hashes and numbers.
-type books struct {
+// findings spare the next reading most of its work. They hold only hashes and numbers.
+type findings struct {
 	History map[string]madeInFile `json:"history"`
 	// Patches has the patch id of each change, and Landings the commits that carried work to the default branch, by its key.
 	Patches  map[string]string   `json:"patches"`
 	Landings map[string][]string `json:"landings"`
 }
 
-func seenPath(p store.Project) string  { return p.GitCache().Path("seen.json") }
-func booksPath(p store.Project) string { return p.GitCache().Path("books.json") }
+func seenPath(p store.Project) string     { return p.GitCache().Path("seen.json") }
+func findingsPath(p store.Project) string { return p.GitCache().Path("books.json") }
 
 func (r Reader) rules() uint64 {
 	return xxhash.Sum64String(fmt.Sprintln(r.Store.Privacy.DocumentFilter().Version, r.Store.Privacy.ExcludedFolders()))
@@ -117,7 +117,7 @@ func (r Reader) read(ctx context.Context, p store.Project) error {
 		}
 	}
 	moved := !reflect.DeepEqual(last, now)
-	before, _ := state.Get[books](booksPath(p))
+	before, _ := state.Get[findings](findingsPath(p))
 	after := before
 	var err error
 	if after.History, err = madeSince(p, before.History); err != nil {
@@ -142,7 +142,7 @@ func (r Reader) read(ctx context.Context, p store.Project) error {
 				return err
 			}
 		}
-		if err := state.Put(booksPath(p), after); err != nil {
+		if err := state.Put(findingsPath(p), after); err != nil {
 			return err
 		}
 		now.Cache = cache.Stamp()
@@ -151,11 +151,11 @@ func (r Reader) read(ctx context.Context, p store.Project) error {
 }
 
 // ask returns the fates of work and, if a branch has moved, stores the messages.
-func (r Reader) ask(ctx context.Context, p store.Project, roots []string, moved bool, work []made, b *books) (map[string]commit.Fate, error) {
+func (r Reader) ask(ctx context.Context, p store.Project, roots []string, moved bool, work []made, known *findings) (map[string]commit.Fate, error) {
 	const patience = 2 * time.Minute
 	asking, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	fates, next := map[string]commit.Fate{}, books{History: b.History, Patches: map[string]string{}, Landings: map[string][]string{}}
+	fates, next := map[string]commit.Fate{}, findings{History: known.History, Patches: map[string]string{}, Landings: map[string][]string{}}
 	var commits []store.Commit
 	for _, root := range roots {
 		repo, err := openRepository(asking, root)
@@ -169,7 +169,7 @@ func (r Reader) ask(ctx context.Context, p store.Project, roots []string, moved 
 			}
 			commits = append(commits, more...)
 		}
-		found, err := repo.judge(asking, work, *b)
+		found, err := repo.judge(asking, work, *known)
 		if err != nil {
 			return nil, err
 		}
@@ -179,7 +179,7 @@ func (r Reader) ask(ctx context.Context, p store.Project, roots []string, moved 
 		maps.Copy(next.Patches, found.patches)
 		maps.Copy(next.Landings, found.landings)
 	}
-	if *b = next; !moved {
+	if *known = next; !moved {
 		return fates, nil
 	}
 	return fates, r.Store.PutCommits(ctx, p, newest(commits))

@@ -38,7 +38,7 @@ func (s *live) beforeCommand(ctx context.Context) (memory.Reply, error) {
 	}
 	s.log(eventlog.Refused, rules)
 	message := "Remora refused a command under " + strings.Join(ruling.Enforced, ", ") + "; `remora edit " + ruling.Enforced[0] + " --enforce=false` lifts that"
-	return memory.Reply{Refusal: ruling.Refusal, Message: message}, s.Store.Log.EverRecalled().Jot(ruling.Enforced...)
+	return memory.Reply{Refusal: ruling.Refusal, Message: message}, s.Store.Log.EverRecalled().AddUnsynced(ruling.Enforced...)
 }
 
 // afterCommand gives the way round its failure, and the notes about it if they could not be given before.

@@ -81,7 +81,7 @@ func (c *Context) append(line contextLine) error {
 	if c.apply(line); c.path == "" { // it is only rehearsed
 		return nil
 	}
-	return disk.Jot(c.path, state.Lines(line))
+	return disk.AppendUnsynced(c.path, state.Lines(line))
 }
 
 // occasion says which brief is due, where a host gives no notice of that but its next prompt.

@@ -317,7 +317,7 @@ func (s *live) deliver(r recall.Recollection) error {
 			notes = append(notes, hit.ID)
 		}
 	}
-	return errors.Join(s.context.show(r.Digests...), s.Store.Log.EverRecalled().Jot(notes...))
+	return errors.Join(s.context.show(r.Digests...), s.Store.Log.EverRecalled().AddUnsynced(notes...))
 }
 
 func (s *live) log(kind string, items []eventlog.Mention) {

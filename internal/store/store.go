@@ -71,7 +71,7 @@ type Store struct {
 	rehearsal *view.Rehearsal
 }
 
-// StateDir returns the folder in which every package keeps its books, for the store in home.
+// StateDir returns the folder in which every package keeps its records, for the store in home.
 func StateDir(home string) state.Dir { return state.Dir(filepath.Join(home, "state")) }
 
 // Open touches no file. place.CheckFormat comes first.

@@ -14,7 +14,7 @@ const (
 	TeamNoteUnmerged = trust.Unmerged
 )
 
-func (s *Store) trust(p Project) trust.Books { return trust.Of(s.state, p.Name) }
+func (s *Store) trust(p Project) trust.Records { return trust.Of(s.state, p.Name) }
 
 // TrustTeam starts or stops using the repository's team notes, and returns the project as it then is.
 func (s *Store) TrustTeam(ctx context.Context, p Project, trusted bool) (Project, error) {
@@ -26,14 +26,14 @@ func (s *Store) TrustTeam(ctx context.Context, p Project, trusted bool) (Project
 	for _, n := range notes {
 		shown = append(shown, trust.Writing(n.Note))
 	}
-	books := s.trust(p)
-	if err := errors.Join(err, books.Seen(shown...), p.Create()); err != nil {
+	records := s.trust(p)
+	if err := errors.Join(err, records.Seen(shown...), p.Create()); err != nil {
 		return p, err
 	}
-	if p, err = p.JudgeTeam(books, trusted); err != nil {
+	if p, err = p.JudgeTeam(records, trusted); err != nil {
 		return p, err
 	}
-	books.TakeNews() // the user has just been shown all of it
+	records.TakeNews() // the user has just been shown all of it
 	_, err = s.CatchUp(ctx, p, nil)
 	return p, err
 }

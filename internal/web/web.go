@@ -9,7 +9,7 @@ import (
 
 	"github.com/remora/remora/internal/app"
 	"github.com/remora/remora/internal/report"
-	"github.com/remora/remora/internal/system/guard"
+	"github.com/remora/remora/internal/system/loopback"
 )
 
 // Server is the routes. Each request opens the store anew.
@@ -25,22 +25,22 @@ type Server struct {
 	Load func() any
 }
 
-// Handler returns the routes behind their guard.
+// Handler returns the routes behind the checks of the token and the origin.
 func (s Server) Handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.Handle("/mcp", s.MCP)
 	routes.HandleFunc("GET /health", s.health)
 	routes.HandleFunc("GET /stats", s.stats)
 	routes.Handle("/", s.page())
-	return s.withEntrances(guard.Protect(s.Token, routes))
+	return s.withEntrances(loopback.Protect(s.Token, routes))
 }
 
 // withEntrances sends the printed URL, which has no closing slash, and the ticket on to the page.
 func (s Server) withEntrances(next http.Handler) http.Handler {
 	var used atomic.Bool
-	return guard.Local(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return loopback.Local(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		offered := strings.TrimPrefix(r.URL.Path, "/")
-		if guard.Matches(s.Token, offered) || s.Ticket != "" && guard.Matches(s.Ticket, offered) && !used.Swap(true) {
+		if loopback.Matches(s.Token, offered) || s.Ticket != "" && loopback.Matches(s.Ticket, offered) && !used.Swap(true) {
 			http.Redirect(w, r, "/"+s.Token+"/", http.StatusFound)
 			return
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/cli/browser"
 	"github.com/spf13/cobra"
 
-	"github.com/remora/remora/internal/system/guard"
+	"github.com/remora/remora/internal/system/loopback"
 	"github.com/remora/remora/internal/web"
 )
 
@@ -45,7 +45,7 @@ func (a commands) serveToken(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return guard.Token(ctx, remora.State().Path("serve.token"))
+	return loopback.Token(ctx, remora.State().Path("serve.token"))
 }
 
 func (a commands) serve(ctx context.Context, address string, open bool) error {
@@ -61,18 +61,18 @@ func (a commands) serve(ctx context.Context, address string, open bool) error {
 	if err != nil {
 		return err
 	}
-	listener, err := guard.Listen(address)
+	listener, err := loopback.Listen(address)
 	if err != nil {
 		return err
 	}
-	a.Out.Line(guard.URL(listener, token))
+	a.Out.Line(loopback.URL(listener, token))
 	server := web.Server{App: tools.App, Token: token, Version: a.Version, Project: project.Name,
 		MCP: tools.Handler(), Load: func() any { return tools.Queue.Load() }}
 	if open {
 		server.Ticket = rand.Text()
-		go a.browse(guard.URL(listener, server.Ticket)) // some openers return only when the browser is closed
+		go a.browse(loopback.URL(listener, server.Ticket)) // some openers return only when the browser is closed
 	}
-	return guard.Serve(ctx, listener, server.Handler())
+	return loopback.Serve(ctx, listener, server.Handler())
 }
 
 func (a commands) browse(url string) {
@@ -94,7 +94,7 @@ func (a commands) printUnit(ctx context.Context, address string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(a.Out, web.SystemdUnit(m.Args("serve", "--listen", address)))
+	fmt.Fprint(a.Out, systemdUnit(m.Args("serve", "--listen", address)))
 	a.Err.Linef("Once it runs, MCP is at http://%s/%s/mcp", address, token)
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/remora/remora/internal/host/all"
 	"github.com/remora/remora/internal/proxy"
 	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/system/guard"
+	"github.com/remora/remora/internal/system/loopback"
 )
 
 func (a commands) proxyCommand() *cobra.Command {
@@ -30,15 +30,15 @@ func (a commands) proxyCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			token, err := guard.Token(ctx, a.App.State().Path("proxy-token"))
+			token, err := loopback.Token(ctx, a.App.State().Path("proxy-token"))
 			if err != nil {
 				return err
 			}
-			listener, err := guard.Listen(address)
+			listener, err := loopback.Listen(address)
 			if err != nil {
 				return err
 			}
-			url := guard.URL(listener, token)
+			url := loopback.URL(listener, token)
 			a.Out.Line(url)
 			if a.Err.Width > 0 { // a log file should not get the token
 				a.Err.Linef("Remembering for %s. Point a program here with one of:\n  ANTHROPIC_BASE_URL=%s\n  OPENAI_BASE_URL=%[2]s/v1", a.Title(project.Name), url)
@@ -54,7 +54,7 @@ func (a commands) proxyCommand() *cobra.Command {
 			tending.Go(func() { handler.Tend(serving) })
 			defer tending.Wait()
 			defer done()
-			return guard.Serve(ctx, listener, guard.Protect(token, handler))
+			return loopback.Serve(ctx, listener, loopback.Protect(token, handler))
 		}),
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:7438", "the loopback `address` to serve on; port 0 picks a free one")

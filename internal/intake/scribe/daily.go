@@ -40,11 +40,11 @@ func (r *run) write(b Block, turns []memory.Turn) error {
 	if r.DryRun {
 		return nil
 	}
-	return r.books.Finish(p)
+	return r.progress.finish(p)
 }
 
 func (r *run) append(p passage, text string, now time.Time) error {
-	if err := r.books.Intend(p); err != nil {
+	if err := r.progress.intend(p); err != nil {
 		return err
 	}
 	lead := "\n"

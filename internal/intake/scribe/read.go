@@ -42,10 +42,10 @@ func (r *run) read(agent Agent) (tails []*tail, readings []reading, failure erro
 			continue
 		}
 		file := reading{path: path}
-		result, err := transcript.Read(path, []transcript.Format{agent.Format}, r.books.Cursor(path, r.horizon.Since), func(entry transcript.Entry) error {
+		result, err := transcript.Read(path, []transcript.Format{agent.Format}, r.progress.cursor(path, r.horizon.Since), func(entry transcript.Entry) error {
 			t := byID[entry.Session]
 			if t == nil {
-				written, err := r.books.Written(entry.Session)
+				written, err := r.progress.written(entry.Session)
 				if err != nil {
 					return err
 				}
@@ -77,7 +77,7 @@ func (r *run) read(agent Agent) (tails []*tail, readings []reading, failure erro
 	}
 	slices.SortStableFunc(tails, func(a, b *tail) int { return a.active.Compare(b.active) })
 	if _, indexed := agent.Sessions[r.Session]; r.Session != "" && !indexed && byID[r.Session] == nil && failure == nil {
-		if written, _ := r.books.Written(r.Session); len(written) == 0 {
+		if written, _ := r.progress.written(r.Session); len(written) == 0 {
 			failure = fmt.Errorf("%s has no session %q", agent.Name, r.Session)
 		}
 	}

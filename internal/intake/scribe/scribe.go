@@ -88,9 +88,9 @@ type Job struct {
 type run struct {
 	Job
 	Report
-	books   books
-	horizon horizon
-	now     time.Time
+	progress progress
+	horizon  horizon
+	now      time.Time
 }
 
 // errStop is wrapped by a failure that every later session would meet too.
@@ -98,12 +98,12 @@ var errStop = errors.New("its turns are left for the next run")
 
 // Run writes what is new. An agent that cannot be read does not stop the others.
 func (j Job) Run(ctx context.Context) (Report, error) {
-	r := run{Job: j, Report: Report{Blocks: []Block{}, Warnings: []string{}}, books: booksOf(j.State, j.Dir)}
+	r := run{Job: j, Report: Report{Blocks: []Block{}, Warnings: []string{}}, progress: progressOf(j.State, j.Dir)}
 	if !j.DryRun {
 		const patience = 30 * time.Minute
 		wait, cancel := context.WithTimeout(ctx, patience)
 		defer cancel()
-		unlock, err := disk.Lock(wait, r.books.LockPath())
+		unlock, err := disk.Lock(wait, r.progress.lockPath())
 		if err != nil {
 			return r.Report, fmt.Errorf("wait for another scribe that writes to %s: %w", j.Dir, err)
 		}
@@ -125,7 +125,7 @@ func (j Job) Run(ctx context.Context) (Report, error) {
 // begin fixes the horizon before anything can fail, so that no outage outlasts it.
 func (r *run) begin() error {
 	r.now = r.Now()
-	horizon, begun := r.books.Horizon()
+	horizon, begun := r.progress.horizon()
 	if !begun {
 		horizon.Covered = lastBlocks(r.Dir)
 	}
@@ -138,12 +138,12 @@ func (r *run) begin() error {
 		return nil
 	}
 	if moved {
-		if err := r.books.PutHorizon(horizon); err != nil {
+		if err := r.progress.putHorizon(horizon); err != nil {
 			return err
 		}
 	}
-	if p, ok := r.books.Intended(); ok && holds(p) {
-		return r.books.Finish(p)
+	if p, ok := r.progress.intended(); ok && holds(p) {
+		return r.progress.finish(p)
 	}
 	return nil
 }
@@ -161,7 +161,7 @@ func (r *run) agent(ctx context.Context, agent Agent) error {
 	}
 	for _, reading := range readings {
 		if !r.DryRun && !slices.ContainsFunc(reading.tails, func(t *tail) bool { return len(t.turns) > 0 }) {
-			failure = errors.Join(failure, r.books.PutCursor(reading.path, r.horizon.Since, reading.cursor))
+			failure = errors.Join(failure, r.progress.putCursor(reading.path, r.horizon.Since, reading.cursor))
 		}
 	}
 	return failure
@@ -235,4 +235,4 @@ func latestChat(agent Agent) string {
 }
 
 // Wrote reports whether any run has written a session of an agent into the job's folder.
-func (j Job) Wrote(agent string) bool { return booksOf(j.State, j.Dir).Wrote(agent) }
+func (j Job) Wrote(agent string) bool { return progressOf(j.State, j.Dir).wrote(agent) }

@@ -65,17 +65,17 @@ func FuzzReplyToDailyFile(f *testing.F) {
 func TestACrashAroundTheAppendNeitherLosesNorDoubles(t *testing.T) {
 	for _, appended := range []bool{false, true} {
 		job := Job{Dir: t.TempDir(), State: state.Dir(t.TempDir()), Now: time.Now, Within: time.Hour}
-		books, text := booksOf(job.State, job.Dir), markdown(Block{Label: "a", Entries: []Entry{{"t", "x"}}}, time.Now())
+		progress, text := progressOf(job.State, job.Dir), markdown(Block{Label: "a", Entries: []Entry{{"t", "x"}}}, time.Now())
 		p := passage{Session: "s", Keys: []string{"k"}, File: filepath.Join(job.Dir, "day.md"), Size: len(text), Sum: ident.Derive(sumLength, text)}
 		content := "## Scribe [00:00 UTC] other\n"
 		if appended {
 			content += text
 		}
-		if books.Intend(p) != nil || os.WriteFile(p.File, []byte(content+"the agent's own line, added since\n"), 0o600) != nil {
+		if progress.intend(p) != nil || os.WriteFile(p.File, []byte(content+"the agent's own line, added since\n"), 0o600) != nil {
 			t.Fatal("cannot set up")
 		}
 		_, err := job.Run(t.Context())
-		if written, _ := books.Written("s"); err != nil || written["k"] != appended {
+		if written, _ := progress.written("s"); err != nil || written["k"] != appended {
 			t.Errorf("appended %t: got %v, %v", appended, written, err)
 		}
 	}

@@ -107,7 +107,7 @@ func (c Cache) Sift(s Sifter) error {
 		}
 	}
 	if !slices.Equal(before, after) {
-		_ = disk.Swap(c.path("notes"), after)
+		_ = disk.WriteUnsynced(c.path("notes"), after)
 	}
 	return nil
 }

@@ -58,8 +58,8 @@ type projectEntry struct {
 	Documents []store.Followed `json:"documents,omitempty"`
 }
 
-// books are Remora's own. They keep what was deleted or paused from coming back out of the agents' transcripts. They hold no text.
-type books struct {
+// stateEntry has Remora's own records. They keep what was deleted or paused from coming back out of the agents' transcripts. They hold no text.
+type stateEntry struct {
 	// Journals say what each database had when last synced, by which a restored store tells its own changes from others'.
 	Journals map[string]string `json:"journals,omitempty"`
 	// Verdicts say which traps and routines the user has dismissed.
@@ -73,10 +73,10 @@ type books struct {
 
 // The sections of an export, in order.
 const (
-	notes       = "notes"
-	turns       = "turns"
-	projects    = "projects"
-	bookkeeping = "books"
+	notes        = "notes"
+	turns        = "turns"
+	projects     = "projects"
+	stateSection = "books"
 )
 
 // newEntry returns a pointer to an entry of a section, or nil if there is no such section.
@@ -88,8 +88,8 @@ func newEntry(section string) any {
 		return new(turnEntry)
 	case projects:
 		return new(projectEntry)
-	case bookkeeping:
-		return new(books)
+	case stateSection:
+		return new(stateEntry)
 	}
 	return nil
 }

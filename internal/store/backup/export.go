@@ -67,7 +67,7 @@ func (e Export) Write(ctx context.Context, s *store.Store, w io.Writer) (Counts,
 		x.Notes, err = x.Notes+1, errors.Join(err, x.add(notes, n))
 	}
 	if err == nil && !e.NotesOnly {
-		err = cmp.Or(x.addTurns(), x.addProjects(), x.addBooks())
+		err = cmp.Or(x.addTurns(), x.addProjects(), x.addState())
 	}
 	if err != nil {
 		return Counts{}, err
@@ -161,7 +161,7 @@ func (x *exporter) addProjects() error {
 	return nil
 }
 
-func (x *exporter) addBooks() error {
+func (x *exporter) addState() error {
 	if !x.Whole {
 		return nil
 	}
@@ -172,5 +172,5 @@ func (x *exporter) addBooks() error {
 	if err := errors.Join(err, unread, tombstones.Load()); err != nil {
 		return err
 	}
-	return x.add(bookkeeping, &books{x.journals, x.filesIn(verdictsFolder), tombstones.All(), pruned, x.store.Pauses.Record(), documents})
+	return x.add(stateSection, &stateEntry{x.journals, x.filesIn(verdictsFolder), tombstones.All(), pruned, x.store.Pauses.Record(), documents})
 }

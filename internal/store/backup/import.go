@@ -88,8 +88,8 @@ func (im *importer) take(ctx context.Context, entry any) (err error) {
 		im.turns, im.bytes = append(im.turns, entry), im.bytes+len(entry.Text)+100*(1+len(entry.Calls))
 	case *projectEntry:
 		err = cmp.Or(im.flush(ctx), im.restoreProject(ctx, entry))
-	case *books:
-		err = cmp.Or(im.flush(ctx), im.restoreBooks(ctx, entry))
+	case *stateEntry:
+		err = cmp.Or(im.flush(ctx), im.restoreState(ctx, entry))
 	}
 	return err
 }
@@ -189,8 +189,8 @@ func (im *importer) restoreProject(ctx context.Context, entry *projectEntry) err
 	return im.store.Update(ctx, p, func(*store.Update) error { return places.AddFollowed(p, entry.Documents...) })
 }
 
-// restoreBooks passes over all that the store has: an export erases nothing.
-func (im *importer) restoreBooks(ctx context.Context, entry *books) error {
+// restoreState passes over all that the store has: an export erases nothing.
+func (im *importer) restoreState(ctx context.Context, entry *stateEntry) error {
 	deleted := slices.DeleteFunc(entry.Deleted, func(t marks.Tombstone) bool { return t.Lifted })
 	for _, p := range im.store.WithOthers(im.Into) {
 		ids := make([]string, len(deleted))

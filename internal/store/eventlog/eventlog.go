@@ -60,7 +60,7 @@ func (l Log) Add(event Event) {
 		_ = os.Rename(path, l.Dir.Path("log.old.jsonl")) // another process may have been first
 	}
 	event.Time = l.Now().UTC().Truncate(time.Millisecond)
-	_ = disk.Jot(path, state.Lines(event))
+	_ = disk.AppendUnsynced(path, state.Lines(event))
 }
 
 // Events returns the log, oldest first.

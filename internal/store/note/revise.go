@@ -22,7 +22,7 @@ func Revise(content []byte, before, after memory.Note) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, spell := disk.Unspell(content)
+	text, encode := disk.DecodeForEdit(content)
 	f := splitFile(text)
 	old, now := splitFile(was), splitFile(wanted)
 	for _, e := range old.entries {
@@ -40,9 +40,9 @@ func Revise(content []byte, before, after memory.Note) ([]byte, error) {
 	if before.Text != after.Text {
 		f.setText(after.Text)
 	}
-	revised := spell(f.String())
+	revised := encode(f.String())
 	if !readsAs(revised, after) {
-		return spell(strings.ReplaceAll(wanted, "\n", f.lineEnd)), nil // as when the keys are in braces, or refer to each other
+		return encode(strings.ReplaceAll(wanted, "\n", f.lineEnd)), nil // as when the keys are in braces, or refer to each other
 	}
 	return revised, nil
 }

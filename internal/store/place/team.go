@@ -61,8 +61,8 @@ func (p Project) CheckScope(scope memory.Scope) error {
 }
 
 // JudgeTeam records whether the repository's team notes are trusted, and returns the project as it then is.
-func (p Project) JudgeTeam(books trust.Books, trusted bool) (Project, error) {
-	err := books.Judge(p.team.Checkout, trusted)
-	p.team = books.In(p.team.Checkout)
+func (p Project) JudgeTeam(records trust.Records, trusted bool) (Project, error) {
+	err := records.Judge(p.team.Checkout, trusted)
+	p.team = records.In(p.team.Checkout)
 	return p, err
 }

@@ -1,19 +1,14 @@
 package disk
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"strings"
-
-	"bytes"
 	"io/fs"
+	"os"
+	"runtime"
+	"strings"
 	"syscall"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // ErrTooLarge is wrapped by the error for input past its limit.
@@ -67,24 +62,6 @@ func ReadText(path string, limit int64) (string, error) {
 	return text, nil
 }
 
-// Text reads UTF-8, or UTF-16 with a byte order mark, and gives it Unix line ends.
-// It stops as soon as the text is over limit bytes.
-func Text(r io.Reader, limit int64) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(Decode(r), limit+1))
-	if err != nil {
-		return "", err
-	}
-	if int64(len(data)) > limit {
-		return "", tooLarge(limit)
-	}
-	return strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n"), nil
-}
-
-// Decode gives UTF-8 as it reads, for text that is wanted before its end.
-func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-}
-
 // ReadKey reads a file that holds an API key. That may be a pipe, as password managers make.
 func ReadKey(path string) (string, error) {
 	file, err := os.OpenFile(ExpandHome(path), os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -102,24 +79,8 @@ func ReadKey(path string) (string, error) {
 	return strings.TrimSpace(text), nil
 }
 
-// Within reports whether path is dir or lies below it.
-func Within(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
-// ExpandHome resolves a leading ~, which people type in config files.
-func ExpandHome(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
-}
-
-// Exists reports whether anything is at path, even a broken link.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// Exposed reports whether a file's mode lets other users read it. Windows has no such modes.
+func Exposed(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode().Perm()&0o044 != 0 && runtime.GOOS != "windows"
 }

@@ -54,8 +54,8 @@ func Stream(path string, fill func(io.Writer) error) error {
 	return nil
 }
 
-// Swap is Write without the wait for the disk, for files of Remora's own that can be made again.
-func Swap(path string, data []byte) error {
+// WriteUnsynced is Write without the wait for the disk, for files of Remora's own that can be made again.
+func WriteUnsynced(path string, data []byte) error {
 	return replace(path, func(draft *os.File) error {
 		_, err := draft.Write(data)
 		return err
@@ -106,17 +106,6 @@ func followLinks(path string) string {
 	return path
 }
 
-// RealPath makes path absolute and, if it exists, free of links.
-func RealPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
-}
-
 // Append adds whole lines to a file, as durably as Write. A line that a crash left unfinished
 // is closed first, so that it spoils no other.
 func Append(path string, lines []byte) error {
@@ -127,8 +116,8 @@ func Append(path string, lines []byte) error {
 	return nil
 }
 
-// Jot is Append without the wait for the disk, for lines that may be lost.
-func Jot(path string, lines []byte) error {
+// AppendUnsynced is Append without the wait for the disk, for lines that may be lost.
+func AppendUnsynced(path string, lines []byte) error {
 	return appendLines(path, lines, func(*os.File) error { return nil })
 }
 

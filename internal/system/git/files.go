@@ -4,10 +4,7 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/remora/remora/internal/system/disk"
 )
@@ -15,7 +12,9 @@ import (
 // ownDir returns the git folder of the worktree at root, or "".
 func ownDir(root string) string {
 	gitDir := filepath.Join(root, ".git")
-	if info, err := os.Stat(gitDir); err == nil && info.IsDir() {
+	if info, err := os.Stat(gitDir); err != nil {
+		return ""
+	} else if info.IsDir() {
 		return gitDir
 	}
 	if gitDir, err := pointedTo(gitDir, "gitdir:"); err == nil {
@@ -77,40 +76,23 @@ func birth(gitDir string) int64 {
 	return 0
 }
 
-// WithoutRoots rewrites the paths in a text that start at any of roots, so that they hold in every worktree.
-func WithoutRoots(text string, roots ...string) string {
-	// The longest first, since one worktree may lie inside another.
-	for _, root := range slices.SortedFunc(slices.Values(roots), func(a, b string) int { return len(b) - len(a) }) {
-		if len(root) < 2 || !strings.Contains(text, root) {
-			continue
-		}
-		var out strings.Builder
-		for {
-			before, after, found := strings.Cut(text, root)
-			out.WriteString(before)
-			if !found {
-				break
-			}
-			inside := len(after) > 1 && (after[0] == '/' || after[0] == '\\') && !strings.ContainsRune(" \n\"'`)", rune(after[1]))
-			switch {
-			case before != "" && inName(before[len(before)-1]), after != "" && inName(after[0]) && !endsSentence(after):
-				out.WriteString(root)
-			case inside:
-				after = after[1:]
-			default:
-				out.WriteString(".")
-			}
-			text = after
-		}
-		text = out.String()
+// commonDir finds the git folder that all worktrees of root's repository share.
+func commonDir(root string) (string, bool) {
+	gitDir := ownDir(root)
+	if gitDir == "" || gitDir == filepath.Join(root, ".git") {
+		return gitDir, gitDir != ""
 	}
-	return text
+	if common, err := pointedTo(filepath.Join(gitDir, "commondir"), ""); err == nil {
+		return common, true
+	}
+	return gitDir, true
 }
 
-func inName(b byte) bool {
-	return b == '-' || b == '_' || b == '.' || b < utf8.RuneSelf && (unicode.IsLetter(rune(b)) || unicode.IsDigit(rune(b)))
-}
-
-func endsSentence(after string) bool {
-	return after == "." || strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ".\n")
+func pointedTo(file, prefix string) (string, error) {
+	data, err := disk.ReadFile(file)
+	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(filepath.Dir(file), target)
+	}
+	return disk.RealPath(target), err
 }

@@ -1,10 +1,9 @@
-// Package git tells where a folder stands in its repository.
+// Package git tells where a folder stands in its repository, from git's own files, and runs git commands that only read.
 package git
 
 import (
 	"io"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -47,34 +46,6 @@ func Locate(dir string) Checkout {
 	}
 }
 
-// commonDir finds the git folder that all worktrees of root's repository share.
-func commonDir(root string) (string, bool) {
-	gitDir := filepath.Join(root, ".git")
-	info, err := os.Stat(gitDir)
-	if err != nil {
-		return "", false
-	}
-	if info.IsDir() {
-		return gitDir, true
-	}
-	if gitDir, err = pointedTo(gitDir, "gitdir:"); err != nil {
-		return "", false
-	}
-	if common, err := pointedTo(filepath.Join(gitDir, "commondir"), ""); err == nil {
-		return common, true
-	}
-	return gitDir, true
-}
-
-func pointedTo(file, prefix string) (string, error) {
-	data, err := disk.ReadFile(file)
-	target := strings.TrimSpace(strings.TrimPrefix(string(data), prefix))
-	if !filepath.IsAbs(target) {
-		target = filepath.Join(filepath.Dir(file), target)
-	}
-	return disk.RealPath(target), err
-}
-
 func originURL(gitDir string) string {
 	text, _ := disk.ReadText(filepath.Join(gitDir, "config"), 16<<20)
 	var address string
@@ -108,16 +79,4 @@ func NormaliseOrigin(address, base string) string {
 	}
 	path = strings.TrimSuffix(strings.Trim(filepath.ToSlash(path), "/"), ".git")
 	return strings.ToLower(host + "/" + strings.TrimSuffix(path, "/"))
-}
-
-// Relative spells a path, given from dir, from the top of the checkout at root if it lies there, and otherwise whole.
-func Relative(root, dir, file string) string {
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(dir, file)
-	}
-	file = filepath.Join(disk.RealPath(filepath.Dir(file)), filepath.Base(file))
-	if root != "" && disk.Within(root, file) {
-		file, _ = filepath.Rel(root, file)
-	}
-	return filepath.ToSlash(file)
 }

@@ -12,17 +12,17 @@ import (
 
 const maxFileBytes = 64 << 20
 
-// file is a settings file as UTF-8 with Unix line ends, and how to spell it as its owner does.
+// file is a settings file as UTF-8 with Unix line ends, and how to encode it as its owner does.
 type file struct {
 	path, text string
 	exists     bool
-	spell      func(string) []byte
+	encode     func(string) []byte
 	crlf       bool
 }
 
 func read(path string) (file, error) {
 	f := file{path: path}
-	_, f.spell = disk.Unspell(nil)
+	_, f.encode = disk.DecodeForEdit(nil)
 	switch info, err := os.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
 		return f, nil
@@ -35,7 +35,7 @@ func read(path string) (file, error) {
 	if err != nil {
 		return f, err
 	}
-	f.text, f.spell = disk.Unspell(data)
+	f.text, f.encode = disk.DecodeForEdit(data)
 	// A file with mixed line ends keeps each as it is.
 	if ends := strings.Count(f.text, "\n"); ends > 0 && ends == strings.Count(f.text, "\r\n") {
 		f.text, f.crlf = strings.ReplaceAll(f.text, "\r\n", "\n"), true
@@ -48,7 +48,7 @@ func (f file) write(text string) error {
 	if f.crlf {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
-	return disk.Write(f.path, f.spell(text))
+	return disk.Write(f.path, f.encode(text))
 }
 
 // Rewrite replaces a file's text, in the encoding and with the line ends that it has.

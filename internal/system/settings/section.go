@@ -48,12 +48,3 @@ func (s Section) around(text string) (before, after string, found bool, err erro
 	}
 	return before, after, opened, nil
 }
-
-// Put adds a part that is there to stay, so that nothing need be recorded of it.
-func Put(part Part) (changed bool, err error) {
-	changes, err := plan([]Part{part}, Part.Add)
-	if err != nil || len(changes) == 0 {
-		return false, err
-	}
-	return true, changes[0].write(changes[0].after)
-}

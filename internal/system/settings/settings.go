@@ -107,3 +107,12 @@ type Residue struct{ Part }
 
 // Add leaves that to the host.
 func (Residue) Add(text string) (string, error) { return text, nil }
+
+// Put adds a part that is there to stay, so that nothing need be recorded of it.
+func Put(part Part) (changed bool, err error) {
+	changes, err := plan([]Part{part}, Part.Add)
+	if err != nil || len(changes) == 0 {
+		return false, err
+	}
+	return true, changes[0].write(changes[0].after)
+}

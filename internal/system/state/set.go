@@ -12,8 +12,8 @@ type setLine struct {
 // Add records keys, durably.
 func (s Set) Add(keys ...string) error { return s.add(disk.Append, keys) }
 
-// Jot is Add without the wait for the disk.
-func (s Set) Jot(keys ...string) error { return s.add(disk.Jot, keys) }
+// AddUnsynced is Add without the wait for the disk.
+func (s Set) AddUnsynced(keys ...string) error { return s.add(disk.AppendUnsynced, keys) }
 
 func (s Set) add(write func(string, []byte) error, keys []string) error {
 	if len(keys) == 0 {

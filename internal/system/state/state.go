@@ -1,4 +1,4 @@
-// Package state reads and writes the files of records in which Remora keeps its own books. Each package
+// Package state reads and writes Remora's own files of records, such as progress and tombstones. Each package
 // owns the types of its records. The files are private to Remora, and every record carries a format version.
 package state
 
@@ -66,7 +66,7 @@ func Read[T any](path string) ([]T, error) {
 
 // Put replaces a file with one record, all at once but without waiting for the disk.
 // It is for records that can be worked out again.
-func Put[T any](path string, record T) error { return disk.Swap(path, Lines(record)) }
+func Put[T any](path string, record T) error { return disk.WriteUnsynced(path, Lines(record)) }
 
 // Get reads what Put wrote.
 func Get[T any](path string) (record T, ok bool) {

@@ -45,23 +45,23 @@ func Removal(item index.Item) Change {
 	return Change{eventlog.Mention{ID: item.ID, Why: removed}, ident.Derive(12, removed, item.ID, strconv.FormatInt(item.Digest, 36))}
 }
 
-func (b Books) known() state.Set { return state.Set(b.dir.Path("known.jsonl")) }
+func (r Records) known() state.Set { return state.Set(r.dir.Path("known.jsonl")) }
 
 // Seen records changes that are no news, as the user made them or was shown them.
-func (b Books) Seen(changes ...Change) error {
+func (r Records) Seen(changes ...Change) error {
 	var keys []string
 	for _, change := range changes {
 		keys = append(keys, change.key)
 	}
-	return b.known().Add(keys...)
+	return r.known().Add(keys...)
 }
 
 // Announce queues those of changes that are news until the user can be told, and returns them.
-func (b Books) Announce(changes []Change) (news []eventlog.Mention, err error) {
+func (r Records) Announce(changes []Change) (news []eventlog.Mention, err error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
-	known, err := b.known().Load()
+	known, err := r.known().Load()
 	changes = slices.DeleteFunc(changes, func(change Change) bool { return known[change.key] })
 	if err != nil || len(changes) == 0 {
 		return nil, err
@@ -69,16 +69,16 @@ func (b Books) Announce(changes []Change) (news []eventlog.Mention, err error) {
 	for _, change := range changes {
 		news = append(news, change.Mention)
 	}
-	if err := disk.Append(b.dir.Path("news.jsonl"), state.Lines(news...)); err != nil {
+	if err := disk.Append(r.dir.Path("news.jsonl"), state.Lines(news...)); err != nil {
 		return nil, err
 	}
-	return news, b.Seen(changes...)
+	return news, r.Seen(changes...)
 }
 
 // TakeNews empties that queue. Of several hooks that ask at once, one gets it.
-func (b Books) TakeNews() []eventlog.Mention {
-	mine := b.dir.Path("." + ident.Random(12))
-	if os.Rename(b.dir.Path("news.jsonl"), mine) != nil {
+func (r Records) TakeNews() []eventlog.Mention {
+	mine := r.dir.Path("." + ident.Random(12))
+	if os.Rename(r.dir.Path("news.jsonl"), mine) != nil {
 		return nil
 	}
 	defer os.Remove(mine)

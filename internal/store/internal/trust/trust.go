@@ -9,11 +9,11 @@ import (
 	"github.com/remora/remora/internal/system/state"
 )
 
-// Books are those of one project.
-type Books struct{ dir state.Dir }
+// Records are those of one project.
+type Records struct{ dir state.Dir }
 
-// Of returns a project's books.
-func Of(dir state.Dir, project string) Books { return Books{state.Dir(dir.Keyed("team", project))} }
+// Of returns a project's records.
+func Of(dir state.Dir, project string) Records { return Records{state.Dir(dir.Keyed("team", project))} }
 
 // Standing is how a checkout's team notes are treated.
 type Standing struct {
@@ -34,26 +34,26 @@ type worktree struct {
 }
 
 // Judge records a verdict, durably.
-func (b Books) Judge(c git.Checkout, trusted bool) error {
-	return disk.Append(b.dir.Path("trust.jsonl"), state.Lines(verdict{c.Main, c.Origin, trusted}))
+func (r Records) Judge(c git.Checkout, trusted bool) error {
+	return disk.Append(r.dir.Path("trust.jsonl"), state.Lines(verdict{c.Main, c.Origin, trusted}))
 }
 
 // In returns the standing of the worktree that the user is in, and remembers it for Last.
-func (b Books) In(c git.Checkout) Standing {
-	standing := judge(c, b.verdicts())
-	if standing.Trusted && b.lastRoot() != c.Root {
-		_ = state.Put(b.dir.Path("worktree"), worktree{c.Root}) // Last has the main worktree to fall back on
+func (r Records) In(c git.Checkout) Standing {
+	standing := judge(c, r.verdicts())
+	if standing.Trusted && r.lastRoot() != c.Root {
+		_ = state.Put(r.dir.Path("worktree"), worktree{c.Root}) // Last has the main worktree to fall back on
 	}
 	return standing
 }
 
 // Last is In for the worker and others that know only the project's name.
-func (b Books) Last() (standing Standing) {
-	verdicts := b.verdicts()
+func (r Records) Last() (standing Standing) {
+	verdicts := r.verdicts()
 	if len(verdicts) == 0 {
 		return standing
 	}
-	for _, root := range []string{b.lastRoot(), verdicts[len(verdicts)-1].Main} {
+	for _, root := range []string{r.lastRoot(), verdicts[len(verdicts)-1].Main} {
 		if !standing.Trusted && disk.Exists(root) {
 			standing = judge(git.Locate(root), verdicts)
 		}
@@ -62,13 +62,13 @@ func (b Books) Last() (standing Standing) {
 }
 
 // verdicts are oldest first. What cannot be read trusts nothing.
-func (b Books) verdicts() []verdict {
-	verdicts, _ := state.Read[verdict](b.dir.Path("trust.jsonl"))
+func (r Records) verdicts() []verdict {
+	verdicts, _ := state.Read[verdict](r.dir.Path("trust.jsonl"))
 	return verdicts
 }
 
-func (b Books) lastRoot() string {
-	last, _ := state.Get[worktree](b.dir.Path("worktree"))
+func (r Records) lastRoot() string {
+	last, _ := state.Get[worktree](r.dir.Path("worktree"))
 	return last.Root
 }
 

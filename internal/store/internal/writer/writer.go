@@ -115,7 +115,7 @@ func (w *Writer) RestoreNote(scope memory.Scope, n memory.Note, content []byte, 
 		return err
 	}
 	typed := note.Decode(content)
-	switch text, _ := disk.Unspell(content); {
+	switch text, _ := disk.DecodeForEdit(content); {
 	case typed.Revision() != n.Revision() || w.privacy.Mask(text) != text:
 		_, err = w.writeNew(n)
 	case cmp.Or(typed.ID, note.ImpliedID(n.Path)) != n.ID:
@@ -261,12 +261,12 @@ func (w *Writer) RewriteNote(path, before, after string) (place.Note, error) {
 // writeTyped stores the content of a file in place of old, from which it takes the id and date that it lacks.
 func (w *Writer) writeTyped(content []byte, old memory.Note) (place.Note, error) {
 	// Comments and unknown keys are redacted too.
-	text, spell := disk.Unspell(content)
+	text, encode := disk.DecodeForEdit(content)
 	text, _, err := w.privacy.NoteText(text)
 	if err != nil {
 		return place.Note{}, refusal{err}
 	}
-	content = spell(text)
+	content = encode(text)
 	typed := note.Decode(content)
 	if typed.Text == "" {
 		return place.Note{}, refusal{fmt.Errorf("%w; use `remora delete` to remove it", privacy.ErrEmpty)}

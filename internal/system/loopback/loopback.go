@@ -1,6 +1,6 @@
-// Package guard keeps a local server to its owner: it binds loopback, requires a token that
+// Package loopback keeps a local server to its owner: it binds loopback, requires a token that
 // survives restarts, and refuses requests that a foreign web page has a browser make.
-package guard
+package loopback
 
 import (
 	"context"
@@ -49,7 +49,7 @@ func Listen(address string) (net.Listener, error) {
 	if host == "" || strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
-	if err != nil || !loopback(host) {
+	if err != nil || !isLoopback(host) {
 		return nil, fmt.Errorf("--listen must be a loopback address such as 127.0.0.1:8080, not %q", address)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
@@ -59,7 +59,7 @@ func Listen(address string) (net.Listener, error) {
 	return listener, nil
 }
 
-func loopback(host string) bool {
+func isLoopback(host string) bool {
 	ip, err := netip.ParseAddr(host)
 	return err == nil && ip.IsLoopback() || strings.EqualFold(host, "localhost")
 }
@@ -69,7 +69,7 @@ func Local(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		origin := r.Header.Get("Origin")
 		switch {
-		case !loopback((&url.URL{Host: r.Host}).Hostname()):
+		case !isLoopback((&url.URL{Host: r.Host}).Hostname()):
 			http.Error(w, "Remora answers only to a loopback host name.", http.StatusMisdirectedRequest)
 		case origin != "" && !strings.EqualFold(origin, "http://"+r.Host):
 			http.Error(w, "Remora does not answer other web pages.", http.StatusForbidden)

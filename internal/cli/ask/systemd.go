@@ -1,4 +1,4 @@
-package web
+package ask
 
 import (
 	"fmt"
@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// SystemdUnit returns a user unit that keeps a command running.
-func SystemdUnit(command []string) string {
+// systemdUnit returns a user unit that keeps a command running.
+func systemdUnit(command []string) string {
 	words := make([]string, len(command))
 	for i, word := range command {
 		// systemd reads C's escapes in quotes. It expands % everywhere, and $ in all but the program's path.
