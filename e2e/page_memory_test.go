@@ -148,7 +148,7 @@ func trapsAndRoutines(p page) {
 	p.pressOn("pnpm build", "r")
 	p.lacks(".routine", "pnpm build")
 	meet("two") // finding it again does not bring it back
-	p.check(os.RemoveAll(filepath.Join(p.home, ".remora/cache/practice")))
+	p.check(os.RemoveAll(filepath.Join(p.home, ".remora/cache/work")))
 	p.remora("index")
 	if told := offer("three") + p.begin("three"); strings.Contains(told, failure) || strings.Contains(told, "pnpm build") || !strings.Contains(told, "make test") {
 		p.Fatalf("the agent was told %s", told)

@@ -20,6 +20,7 @@ import (
 	"github.com/remora/remora/internal/host"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store/eventlog"
+	"github.com/remora/remora/internal/system/ahead"
 	"github.com/remora/remora/internal/text/excerpt"
 )
 
@@ -96,8 +97,7 @@ type outcome struct {
 }
 
 func (c Call) answer(ctx context.Context, in io.Reader, decoded chan<- memory.Event) (result outcome) {
-	growStack(0)
-	debug.SetPanicOnFault(true) // a mapped file that was cut short must not kill the process
+	ahead.Prepare()
 	defer func() {
 		if cause := recover(); cause != nil {
 			result = outcome{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
@@ -134,15 +134,4 @@ func (c Call) handle(ctx context.Context, event memory.Event) (memory.Reply, err
 		reply.Message += "\nRemora's " + warning
 	}
 	return reply, err
-}
-
-// growStack has the stack copied once, while it is shallow. SQLite's deep calls would have that done several times.
-//
-//go:noinline
-func growStack(at int) byte {
-	if at == 0 {
-		return 0
-	}
-	var frame [24 << 10]byte
-	return frame[at]
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"time"
-
 	"unicode/utf8"
 
 	"github.com/remora/remora/internal/store"
@@ -46,6 +45,8 @@ const (
 	BriefChars = 4500
 	// Rules leave the rest of a brief to the work, and other notes may take notesChars from it.
 	rulesChars, notesChars = 3000, 800
+	// After so many notes that do not fit, it is as good as full, and the rest need not be read.
+	mostMisses = 5
 )
 
 // Open returns the brief: what a context starts with, less what it has.
@@ -84,7 +85,7 @@ func (c *composer) brief(opening Opening, now time.Time) error {
 	if !withWork {
 		return nil
 	}
-	notes, older, err := c.newestNotes()
+	notes, err := c.unsettledNotes()
 	if err != nil {
 		return err
 	}
@@ -96,38 +97,45 @@ func (c *composer) brief(opening Opening, now time.Time) error {
 		}
 		c.addPractice(practice, limit)
 	}
-	if !opening.Profile {
-		c.listNotes(notes, reason.NotesHeading, "note", reason.NoteInBrief, BriefChars)
-		c.leaveOut("note", older)
+	if opening.Profile {
+		return nil
 	}
-	return nil
+	return c.addNewestNotes(notes)
 }
 
-// newestNotes returns more of the notes that are still to be listed than a brief can hold, and counts the others.
-func (c *composer) newestNotes() (notes []index.Item, older int, err error) {
-	const enough = 60
-	ix := c.view.Index()
-	active, err := ix.Postings(index.Notes, []string{index.ActiveLabel})
+// unsettledNotes returns the active notes that have been neither given nor counted.
+func (c *composer) unsettledNotes() (docs []index.Doc, err error) {
+	active, err := c.view.Index().Postings(index.Notes, []string{index.ActiveLabel})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	groups, err := ix.LatestGroups(index.Notes, enough)
-	if err != nil {
-		return nil, 0, err
-	}
-	var docs []index.Doc
+	docs = make([]index.Doc, 0, len(active[0]))
 	for _, posting := range active[0] {
-		switch doc := posting.Doc(); {
-		case c.settled[doc]:
-		case len(active[0]) <= enough || slices.ContainsFunc(groups, func(g index.Group) bool { return g.ID == doc.Group() }):
-			docs = append(docs, doc)
-		default:
-			older++
+		if !c.settled[posting.Doc()] {
+			docs = append(docs, posting.Doc())
 		}
 	}
-	notes, err = ix.Items(docs)
+	return docs, nil
+}
+
+// addNewestNotes fills the brief, and looks up only as many of the notes as that could take.
+func (c *composer) addNewestNotes(docs []index.Doc) error {
+	const shortestLine = 35
+	ix, all := c.view.Index(), len(docs)
+	if enough := max(0, c.block.Room(block.Item{}, BriefChars))/shortestLine + mostMisses; all > enough {
+		groups, err := ix.LatestGroups(index.Notes, enough+len(c.settled)+len(c.Digests))
+		if err != nil {
+			return err
+		}
+		docs = slices.DeleteFunc(docs, func(doc index.Doc) bool {
+			return !slices.ContainsFunc(groups, func(g index.Group) bool { return g.ID == doc.Group() })
+		})
+	}
+	notes, err := ix.Items(docs)
 	newestFirst(notes)
-	return slices.DeleteFunc(notes, c.listed), older, err
+	c.listNotes(notes, reason.NotesHeading, "note", reason.NoteInBrief, BriefChars)
+	c.leaveOut("note", all-len(docs))
+	return err
 }
 
 func (c *composer) addPinned() error {
@@ -168,7 +176,6 @@ func (c *composer) addRules(limit int) error {
 
 // listNotes gives notes whole or not at all.
 func (c *composer) listNotes(items []index.Item, heading, what, why string, limit int) {
-	const mostMisses = 5 // after so many the block is as good as full, and the rest need not be read
 	misses, unread := 0, 0
 	for _, item := range items {
 		if c.settled[item.Doc] = true; c.listed(item) {

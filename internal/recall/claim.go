@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -80,13 +79,24 @@ func (c chooser) withoutOvertaken(passages []passage) (kept []passage) {
 
 // overtakes compares only the sentences that answer the prompt, since two reports differ in much.
 func (c chooser) overtakes(later, earlier passage) bool {
-	answerIn := func(p passage) string {
-		return slices.MaxFunc(append(analyze.Sentences(p.last().Text), ""), func(a, b string) int { return cmp.Compare(c.query.Relevance(a), c.query.Relevance(b)) })
-	}
-	answer := answerIn(later)
-	if c.query.Relevance(answer) == 0 || later.last().Time <= earlier.last().Time {
+	if later.last().Time <= earlier.last().Time {
 		return false
 	}
-	relation, askedAgain := statement.Compare(statement.Statement{Text: answer}, answerIn(earlier)), later.turns[0].Digest == earlier.turns[0].Digest
+	answer, relevance := c.bestSentence(later.last().Text)
+	if relevance == 0 {
+		return false
+	}
+	before, _ := c.bestSentence(earlier.last().Text)
+	relation, askedAgain := statement.Compare(statement.Statement{Text: answer}, before), later.turns[0].Digest == earlier.turns[0].Digest
 	return relation == statement.Replaces || !work.IsReport(earlier.last().Text) && (relation == statement.Same || askedAgain)
+}
+
+// bestSentence returns the sentence of a text that bears most on the prompt, or the first if none does.
+func (c chooser) bestSentence(text string) (best string, most float64) {
+	for i, sentence := range analyze.Sentences(text) {
+		if relevance := c.query.Relevance(sentence); i == 0 || relevance > most {
+			best, most = sentence, relevance
+		}
+	}
+	return best, most
 }

@@ -72,13 +72,12 @@ func speaker(turn store.Record) string {
 }
 
 // facts says in brackets what a task left behind, or nothing.
-func (c *composer) facts(task *work.Task, withFiles bool) string {
+func (c *composer) facts(branch string, changes work.Changes, withFiles bool) string {
 	const mostFiles, shortCommit = 3, 7
 	var facts []string
-	if branch := task.Branch(); !isTrunk(branch) && branch != c.to.Branch {
+	if !isTrunk(branch) && branch != c.to.Branch {
 		facts = append(facts, "on "+branch)
 	}
-	changes := c.history.Changes(task)
 	if outcome := c.outcomes.Of(changes.Made()); outcome != "" {
 		facts = append(facts, "since "+string(outcome))
 	}

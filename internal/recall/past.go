@@ -224,5 +224,5 @@ func (c chooser) taskHeading(task *work.Task, older bool) string {
 	if older {
 		heading += ", before the above"
 	}
-	return heading + c.facts(task, true) + ":"
+	return heading + c.facts(task.Branch(), c.history.Changes(task), true) + ":"
 }

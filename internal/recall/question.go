@@ -26,7 +26,7 @@ func (r Recaller) PastWork(ctx context.Context, p store.Project, file string, li
 		var entries []entry
 		for _, task := range tasks {
 			if turns := c.summary(task, false); turns != nil && len(entries) < most {
-				entries = append(entries, entry{heading, task, turns, 1})
+				entries = append(entries, c.entryOf(task, turns, heading, 1))
 			}
 		}
 		c.addEntries(entries, limit)

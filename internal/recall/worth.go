@@ -80,9 +80,7 @@ func (c chooser) caseOf(p passage, likeliest float64) gate.Passage {
 	if x.Prompt != nil {
 		judged.Request, judged.InRequest, judged.ByPerson = analyze.Clip(x.Prompt.Text, longest), relevance(x.Prompt.Text), x.Prompt.Turn.ByPerson()
 	}
-	for _, sentence := range analyze.Sentences(conclusion) {
-		judged.InSentence = max(judged.InSentence, relevance(sentence))
-	}
+	_, judged.InSentence = c.bestSentence(conclusion)
 	return judged
 }
 

@@ -68,6 +68,9 @@ func (h Handler) Handle(ctx context.Context, project string, traits memory.Trait
 	if out, err := s.staysOut(); out || err != nil {
 		return reply, err
 	}
+	if event.Moment == memory.Prompt || event.Moment == memory.SessionStart {
+		h.Store.OpenAhead(s.project)
+	}
 	// A profile would go with every call that a script makes.
 	s.container = s.project.Name == cmp.Or(project, event.Container) && !traits.Hookless
 	began := cmp.Or(s.context.Dir, event.StartDir, event.Dir)

@@ -74,12 +74,7 @@ func newClaim(s Statement) claim {
 func (j Judge) newPrecedent(text string) precedent {
 	return precedent{analyze.Fingerprint(text), sync.OnceValue(func() (all []oldSentence) {
 		for _, s := range feature.Sentences(text) {
-			all = append(all, oldSentence{s, sync.OnceValue(func() *feature.Sentence {
-				if r := j.read(s); r.Request >= j.Request {
-					return new(feature.NewSentence(s.Cut(r.Note)))
-				}
-				return nil
-			})})
+			all = append(all, oldSentence{s, sync.OnceValue(func() *feature.Sentence { return j.askedToKeep(s) })})
 		}
 		return all
 	})}

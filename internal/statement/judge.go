@@ -105,17 +105,37 @@ func (j Judge) Read(message string) (readings []Reading) {
 func (j Judge) read(s feature.Sentence) Reading {
 	r := Reading{Sentence: s, Note: j.Span(s)}
 	r.Lasting = j.Lasting.Chances(s.Lasting(r.Note))[1]
-	chances := chancesOf(j.Cue, s.Cues())
-	for i := range s.Tokens {
-		r.Request, r.Forget = r.Request+chances[2*i], r.Forget+chances[2*i+1]
-	}
-	if !r.Note.Empty() {
-		// "Remember" is likelier a request before a lasting statement than before a chore.
-		const least, weight = 0.05, 0.4
-		lasting := min(max(r.Lasting, least), 1-least)
-		r.Request = timesOdds(r.Request, math.Pow(lasting/(1-lasting), weight))
+	if r.Request, r.Forget = j.cues(s); !r.Note.Empty() {
+		r.Request = requestBefore(r.Request, r.Lasting)
 	}
 	return r
+}
+
+// cues returns the chances that some word of a sentence asks to remember, and to forget.
+func (j Judge) cues(s feature.Sentence) (request, forget float64) {
+	chances := chancesOf(j.Cue, s.Cues())
+	for i := range s.Tokens {
+		request, forget = request+chances[2*i], forget+chances[2*i+1]
+	}
+	return request, forget
+}
+
+// requestBefore adjusts a cue's chance: "remember" is likelier a request before a lasting statement than before a chore.
+func requestBefore(cue, lasting float64) float64 {
+	const least, weight = 0.05, 0.4
+	lasting = min(max(lasting, least), 1-least)
+	return timesOdds(cue, math.Pow(lasting/(1-lasting), weight))
+}
+
+// askedToKeep returns what a sentence asks to have kept, or nil if it is no request. Its cues alone rule out most.
+func (j Judge) askedToKeep(s feature.Sentence) *feature.Sentence {
+	if cue, _ := j.cues(s); requestBefore(cue, 1) < j.Request {
+		return nil
+	}
+	if r := j.read(s); r.Request >= j.Request {
+		return new(feature.NewSentence(s.Cut(r.Note)))
+	}
+	return nil
 }
 
 func timesOdds(chance, factor float64) float64 { return chance * factor / (chance*factor + 1 - chance) }

@@ -19,6 +19,12 @@ func Read[T any](ctx context.Context, s *Store, p Project, work func(*View) (T, 
 	return read(ctx, s.reconciler(p), work)
 }
 
+// OpenAhead starts to open a project's index on another core, for a Read that is about to come.
+func (s *Store) OpenAhead(p Project) {
+	s.reconciler(p).selectCatalog()
+	s.catalog.OpenAhead()
+}
+
 // Peek is Read for a search. Looking for files that were edited in place takes as long
 // as one, so it goes on beside work, which runs again if there are any. It does not wait for turns that an import is still indexing.
 func Peek[T any](ctx context.Context, s *Store, p Project, work func(*View) (T, error)) (result T, err error) {

@@ -102,7 +102,7 @@ func (u *Update) carryOut(plan Plan, absent []memory.Note) (erased Erased, err e
 // clearCopies covers all but notes, history and the index, which is purged when the Update ends.
 func (u *Update) clearCopies(gone echo.Gone) error {
 	s, p := u.store, u.Project
-	errs := []error{u.PurgeIndex(), os.RemoveAll(p.PracticeCache()), u.clearInbox(),
+	errs := []error{u.PurgeIndex(), os.RemoveAll(p.WorkCache()), u.clearInbox(),
 		erasure.RemoveDrafts(s.options.Home, false, gone), erasure.RemoveDrafts(p.HistoryDir(), true, gone)}
 	for _, name := range p.HistoryFiles() {
 		_, err := history.Mend(filepath.Join(p.HistoryDir(), name))

@@ -69,5 +69,5 @@ func (u *Update) eraseAll() (erased Erased, err error) {
 
 // removeCaches deletes all that was derived from a project's files and repository. The caller holds the lock.
 func (s *Store) removeCaches(p Project) error {
-	return errors.Join(s.catalog.Close(), index.Remove(p.IndexPath()), p.GitCache().Remove(), os.RemoveAll(p.PracticeCache()), os.RemoveAll(p.SyncCache()))
+	return errors.Join(s.catalog.Close(), index.Remove(p.IndexPath()), p.GitCache().Remove(), os.RemoveAll(p.WorkCache()), os.RemoveAll(p.SyncCache()))
 }

@@ -28,7 +28,7 @@ type reconciler struct {
 	peeking   bool
 	documents DocumentChanges
 	// teamGeneration is that of the team's notes in the index, before they were last compared with this worktree's.
-	teamGeneration [2]int64
+	teamGeneration index.Generation
 }
 
 // hurriedWait is how long an agent may be kept waiting for another writer.

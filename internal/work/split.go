@@ -93,18 +93,25 @@ func (t *Task) endsBefore(next *Exchange, words *analyze.Analyzer) bool {
 	if len(terms) < fewestTerms {
 		return false
 	}
-	var said strings.Builder
-	for _, x := range t.Exchanges[max(0, len(t.Exchanges)-recent):] {
-		for _, turn := range x.Turns() {
-			said.WriteString(strings.ToLower(analyze.Clip(turn.Text, 3000)))
-		}
-	}
-	shared := 0
-	for _, term := range terms {
+	before, wanted := t.Exchanges[max(0, len(t.Exchanges)-recent):], (len(terms)+sharedOneIn-1)/sharedOneIn
+	for i, term := range terms {
 		// A stem is the start of its word, and looking for it so is far quicker than stemming the rest.
-		if strings.Contains(said.String(), strings.TrimSuffix(term, "i")) {
-			shared++
+		if slices.ContainsFunc(before, func(x *Exchange) bool { return strings.Contains(x.lowered(), strings.TrimSuffix(term, "i")) }) {
+			wanted--
+		}
+		if wanted == 0 || wanted >= len(terms)-i {
+			break
 		}
 	}
-	return shared*sharedOneIn < len(terms)
+	return wanted > 0
+}
+
+// lowered returns the opening of its prompt and of its conclusion, in lower case.
+func (x *Exchange) lowered() string {
+	if x.lower == "" {
+		for _, turn := range x.Turns() {
+			x.lower += strings.ToLower(analyze.Clip(turn.Text, 3000))
+		}
+	}
+	return x.lower
 }

@@ -31,6 +31,8 @@ type Exchange struct {
 
 	// replies are read only when they are needed, since they are most of history.
 	replies []index.Item
+	// lower is kept by lowered.
+	lower string
 }
 
 // Goal returns the prompt that says what the task is for, or its first turn if none does.

@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/learn"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/model"
+	"github.com/remora/remora/internal/recall"
 	"github.com/remora/remora/internal/repolog"
 	"github.com/remora/remora/internal/share"
 	"github.com/remora/remora/internal/store"
@@ -26,6 +27,7 @@ type Worker struct {
 	State     state.Dir
 	Intake    intake.Intake
 	Distiller learn.Distiller
+	Recaller  recall.Recaller
 	Embedder  *model.Embedder
 	Code      code.Reader
 	Repos     repolog.Reader
@@ -112,6 +114,7 @@ func (w Worker) round(ctx context.Context, quietFor time.Duration, progress memo
 		{eventlog.MendingModels, memory.Once(w.Embedder.Mend)},
 		{eventlog.Judging, w.Distiller.Rejudge()},
 		{eventlog.ReadingMemories, w.Intake.CopyMemos()},
+		{eventlog.PreparingBriefs, w.Recaller.PrepareBriefs()},
 		{eventlog.Embedding, w.embed(progress)},
 		{eventlog.IndexingCode, w.Code.Upkeep(progress)},
 	} {

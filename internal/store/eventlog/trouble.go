@@ -25,6 +25,7 @@ const (
 	ReadingMemories    Work = "reading the agents' own memories"
 	Judging            Work = "judging old notes"
 	Practising         Work = "finding fixes and routines"
+	PreparingBriefs    Work = "preparing briefs"
 	Distilling         Work = "distilling"
 	Summarising        Work = "summarising notes"
 	Indexing           Work = "indexing"

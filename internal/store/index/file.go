@@ -63,12 +63,23 @@ func (ix *Reader) CountFiles(folder string) (int, error) {
 	return counts[0], nil
 }
 
-// Generation changes whenever the items of a folder do.
-func (ix *Reader) Generation(folder string) ([2]int64, error) {
-	rows, err := collect(ix.db, func(r *[2]int64) []any { return []any{&r[0], &r[1]} },
-		"SELECT count(*), coalesce(max(grp.id), 0) FROM file JOIN grp ON grp.file = file.id WHERE folder = ?", folder)
+// A Generation changes whenever some items do.
+type Generation [2]int64
+
+// Generation returns that of all items.
+func (ix *Reader) Generation() (Generation, error) {
+	return ix.generation("SELECT coalesce(sum(items), 0), coalesce((SELECT seq FROM sqlite_sequence), 0) FROM shelf")
+}
+
+// GenerationOf returns that of a folder's items.
+func (ix *Reader) GenerationOf(folder string) (Generation, error) {
+	return ix.generation("SELECT count(*), coalesce(max(grp.id), 0) FROM file JOIN grp ON grp.file = file.id WHERE folder = ?", folder)
+}
+
+func (ix *Reader) generation(query string, args ...any) (Generation, error) {
+	rows, err := collect(ix.db, func(g *Generation) []any { return []any{&g[0], &g[1]} }, query, args...)
 	if err != nil {
-		return [2]int64{}, err
+		return Generation{}, err
 	}
 	return rows[0], nil
 }

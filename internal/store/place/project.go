@@ -56,8 +56,8 @@ func (p Project) GitCache() commit.Cache {
 	return commit.Cache(filepath.Join(p.home, "cache", "git", p.folder))
 }
 
-// PracticeCache returns the folder of the traps and routines that were derived from its history.
-func (p Project) PracticeCache() string { return filepath.Join(p.home, "cache", "practice", p.folder) }
+// WorkCache returns the folder of what the worker derives from its history: traps, routines and the next brief. Any erasure empties it.
+func (p Project) WorkCache() string { return filepath.Join(p.home, "cache", "work", p.folder) }
 
 // SyncCache returns the folder of what its last syncs found.
 func (p Project) SyncCache() string { return filepath.Join(p.home, "cache", "sync", p.folder) }

@@ -48,6 +48,9 @@ func abbreviated(before string) bool {
 
 // Clip returns at most limit characters from the start of text.
 func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
 	for at := range text {
 		if limit--; limit < 0 {
 			return text[:at]

@@ -35,9 +35,9 @@ type Pitfalls struct {
 	MetAgain int `json:"met_again,omitempty"`
 }
 
-func habitsPath(p store.Project) string   { return filepath.Join(p.PracticeCache(), "habits.json") }
-func pitfallsPath(p store.Project) string { return filepath.Join(p.PracticeCache(), "traps.json") }
-func sittingsPath(p store.Project) string { return filepath.Join(p.PracticeCache(), "sittings.jsonl") }
+func habitsPath(p store.Project) string   { return filepath.Join(p.WorkCache(), "habits.json") }
+func pitfallsPath(p store.Project) string { return filepath.Join(p.WorkCache(), "traps.json") }
+func sittingsPath(p store.Project) string { return filepath.Join(p.WorkCache(), "sittings.jsonl") }
 
 // HabitsOf returns a project's, as the worker last derived them.
 func HabitsOf(p store.Project) Habits {

@@ -30,7 +30,12 @@ func (m *Model) Encode(ids []int32, pooled int) []float32 {
 	for i := range m.layers {
 		l := &m.layers[i]
 		p.dense(p.wide, l.qkv, p.state)
-		p.attend()
+		wanted := len(ids)
+		if i == len(m.layers)-1 {
+			wanted = pooled // the other tokens' final states would not be read
+		}
+		p.attend(padded(wanted))
+		p.tokens, p.rows = wanted, padded(wanted)
 		p.dense(p.update, l.mix, p.update)
 		p.addNorm(l.mixNorm)
 
@@ -53,7 +58,7 @@ func (m *Model) newPass(tokens int) *pass {
 	if !ok {
 		p = &pass{Model: m}
 	}
-	p.tokens, p.rows = tokens, (tokens+kernel.TileRows-1)/kernel.TileRows*kernel.TileRows
+	p.tokens, p.rows = tokens, padded(tokens)
 	cursor := flat.Cursor{Data: p.memory}
 	if p.layout(&cursor); cursor.Used > len(p.memory) {
 		p.memory = flat.Make(p.layout)
@@ -61,6 +66,10 @@ func (m *Model) newPass(tokens int) *pass {
 	// Bytes left by a text of another length could read as slow denormals.
 	clear(p.queries)
 	return p
+}
+
+func padded(tokens int) int {
+	return (tokens + kernel.TileRows - 1) / kernel.TileRows * kernel.TileRows
 }
 
 func (p *pass) layout(c *flat.Cursor) {
@@ -98,17 +107,17 @@ func (p *pass) addNorm(n norm) {
 	}
 }
 
-// attend sets update to the self-attention of the queries, keys and values in
-// wide, a head and a block of queries at a time.
-func (p *pass) attend() {
+// attend sets the first rows of update to the self-attention of the queries,
+// keys and values in wide, a head and a block of queries at a time.
+func (p *pass) attend(rows int) {
 	size, stride := p.Hidden/p.Heads, 3*p.Hidden
 	queries := kernel.Matrix{Data: p.queries, Row: kernel.Lanes}
 	scores := kernel.Matrix{Data: p.scores, Row: kernel.Lanes}
 	shares := kernel.Matrix{Data: p.scores, Row: 1, Step: kernel.Lanes} // scores, transposed
 	for head := 0; head < p.Hidden; head += size {
 		keys := kernel.Matrix{Data: p.wide[p.Hidden+head:], Row: stride, Step: 1}
-		for first := 0; first < p.rows; first += kernel.Lanes {
-			block := min(kernel.Lanes, p.rows-first)
+		for first := 0; first < rows; first += kernel.Lanes {
+			block := min(kernel.Lanes, rows-first)
 			for i := range block {
 				for j, v := range p.wide[(first+i)*stride+head:][:size] {
 					p.queries[j*kernel.Lanes+i] = v

@@ -10,6 +10,7 @@ import (
 	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/store/internal/history"
 	"github.com/remora/remora/internal/store/note"
+	"github.com/remora/remora/internal/system/ahead"
 )
 
 // Source is a folder whose files go on one shelf, or a single file.
@@ -51,7 +52,9 @@ type Catalog struct {
 
 	ix     *index.Index
 	opened os.FileInfo
-	files  map[string]*os.File
+	// opening waits for what OpenAhead began.
+	opening func() *index.Index
+	files   map[string]*os.File
 	// documents holds those loaded since Open, and nil for those that had been edited, which edited lists.
 	documents map[string]*document.Document
 	edited    []index.File
@@ -63,6 +66,7 @@ func (c *Catalog) Index() *index.Index { return c.ix }
 // Open makes sure that the index in use is the one now at Path, and that files are read afresh.
 func (c *Catalog) Open() (err error) {
 	c.CloseFiles()
+	c.takeOpening()
 	current, _ := os.Stat(c.Path)
 	if c.ix != nil && os.SameFile(current, c.opened) {
 		return nil
@@ -71,6 +75,24 @@ func (c *Catalog) Open() (err error) {
 	c.opened = current
 	c.ix, err = index.Open(c.Path)
 	return err
+}
+
+// OpenAhead starts to open the index, for a call of Open that is about to come. That meets any failure again.
+func (c *Catalog) OpenAhead() {
+	if path := c.Path; c.ix == nil && c.opening == nil {
+		c.opened, _ = os.Stat(path)
+		c.opening = ahead.Start(func() *index.Index {
+			ix, _ := index.Open(path)
+			return ix
+		})
+	}
+}
+
+func (c *Catalog) takeOpening() {
+	if wait := c.opening; wait != nil {
+		c.opening = nil
+		c.ix = wait()
+	}
 }
 
 // Reset empties the index, so that every file is read again.
@@ -92,7 +114,7 @@ func (c *Catalog) Repair() error {
 // Close releases the catalog's files. It may be opened again afterwards.
 func (c *Catalog) Close() error {
 	c.CloseFiles()
-	if c.ix == nil {
+	if c.takeOpening(); c.ix == nil {
 		return nil
 	}
 	ix := c.ix

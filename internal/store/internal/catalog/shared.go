@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/remora/remora/internal/store/index"
 )
 
 // sharedFolder is what the index calls the shared source. Every worktree has its own copy of that
@@ -50,9 +52,9 @@ func (c *Catalog) Locate(path string) string {
 func IsShared(path string) bool { return strings.HasPrefix(path, sharedFolder) }
 
 // SharedGeneration changes whenever the index's shared notes do. It is zero if no source is shared.
-func (c *Catalog) SharedGeneration() ([2]int64, error) {
+func (c *Catalog) SharedGeneration() (index.Generation, error) {
 	if !slices.ContainsFunc(c.Sources, func(source Source) bool { return source.Shared }) {
-		return [2]int64{}, nil
+		return index.Generation{}, nil
 	}
-	return c.ix.Generation(sharedFolder)
+	return c.ix.GenerationOf(sharedFolder)
 }
