@@ -22,7 +22,7 @@ type bench struct {
 
 func main() {
 	clients := flag.Int("clients", 20, "clients that sync at once")
-	notes := flag.Int("notes", 100_000, "notes in the store that has nothing to sync")
+	notes := flag.Int("notes", 100_000, "notes in the store where one is edited")
 	rows := flag.Int("rows", 1_000_000, "rows to search")
 	rig.Main(func(r *rig.Rig) {
 		bin := os.Getenv(postgrestest.Variable)
@@ -37,7 +37,7 @@ func main() {
 			b.crowd(ctx, *clients)
 		}
 		if *notes > 0 {
-			b.idle(ctx, *notes)
+			b.oneEdit(ctx, *notes)
 		}
 		if *rows > 0 {
 			b.search(ctx, *rows)

@@ -85,7 +85,7 @@ func fill(ctx context.Context, admin *pgx.Conn, rows int) {
 		CREATE TEMP TABLE said (n int, project text, body text, terms bigint[])`)
 	terms := map[string]*postgres.Terms{"large": {Project: "large"}, "small": {Project: "small"}}
 	rig.Must(admin.CopyFrom(ctx, pgx.Identifier{"said"}, []string{"n", "project", "body", "terms"}, pgx.CopyFromSlice(rows, func(row int) ([]any, error) {
-		record, err := remote.TurnRecord(remote.Turn{Turn: memory.Turn{Role: memory.User, Text: strings.Join(textOf(row), " ")}})
+		record, err := postgres.TurnRecord(remote.Turn{Turn: memory.Turn{Role: memory.User, Text: strings.Join(textOf(row), " ")}})
 		return []any{row, projectOf(row), record.Body, terms[projectOf(row)].Of(record.Words)}, err
 	})))
 	// A vector is the sum of three from a pool: a subject that many rows share, and two details.

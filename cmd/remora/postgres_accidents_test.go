@@ -95,3 +95,31 @@ func aRestorationTravels(s shared) {
 	desk.run("import", "--restore", "backup.json")
 	both(2, 1)
 }
+
+// A sync lists the notes as it begins. These are edited in place later, while it waits for the changes that concern them.
+func anEditDuringASyncIsKept(s shared) {
+	desk, laptop := s.machine(), s.machine()
+	desk.jot("edited01", "Deploys are on Monday")
+	desk.jot("erased01", "The marmot is in charge")
+	converge(desk, laptop)
+	laptop.jot("edited01", "Deploys are on Friday")
+	laptop.run("delete", "erased01")
+
+	blocker, err := s.cluster.Connect(s.Context(), s.name)
+	desk.check(err)
+	defer blocker.Close(s.Context())
+	_, err = blocker.Exec(s.Context(), "BEGIN; LOCK remora.item")
+	desk.check(err)
+	sync := desk.command("sync")
+	desk.check(sync.Start())
+	for waiting := false; !waiting; {
+		desk.check(blocker.QueryRow(s.Context(), "SELECT count(*) > 0 FROM pg_locks WHERE NOT granted").Scan(&waiting))
+	}
+	for id, text := range map[string]string{"edited01": "Deploys are on Tuesday", "erased01": "The heron is in charge"} {
+		desk.check(os.WriteFile(desk.path(".remora/projects/shop/notes/"+id+".md"), []byte("---\nid: "+id+"\n---\n"+text), 0o600))
+	}
+	_, err = blocker.Exec(s.Context(), "COMMIT")
+	desk.check(err)
+	desk.check(sync.Wait())
+	desk.counts(desk.notes(), map[string]int{"edited01 active Deploys are on Friday": 1, "active Deploys are on Tuesday": 1, "review The heron": 1, "erased01": 0})
+}

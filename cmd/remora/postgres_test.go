@@ -39,7 +39,7 @@ func TestPostgres(t *testing.T) {
 		"travel": changesTravel, "history": historyIsAFurtherChoice, "clash": twoEditsKeepBoth, "broken": brokenConnectionsResume,
 		"late": lateCommitsAreSeen, "away": serverAway, "roles": accessIsByRole, "search": searchOnTheServer,
 		"idle": idleSyncIsConstant, "restored": restoredDatabase, "random": randomChangesConverge, "refused": refusedNotesStayInTheDatabase,
-		"pooled": behindAPooler, "modes": otherQueryModes,
+		"pooled": behindAPooler, "modes": otherQueryModes, "meanwhile": anEditDuringASyncIsKept,
 		"overtaken": anEditThatArrivedFirstIsHeldByItsAuthor, "unmounted": anEmptyMountErasesNothing, "origins": aChangedOriginSplitsNothing, "undeleted": aRestorationTravels,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -16,21 +16,38 @@ import (
 	"github.com/remora/remora/internal/system/disk"
 )
 
-// opens runs a command, and names the files of a folder that the kernel saw opened meanwhile.
-func (u *user) opens(dir string, args ...string) string {
+// watch runs a command. It names the files of a folder that the kernel saw opened meanwhile, and counts how often the folder was listed.
+func (u *user) watch(dir string, args ...string) (opened string, listings int) {
 	watch, err := unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC)
 	u.check(err)
 	defer unix.Close(watch)
-	_, err = unix.InotifyAddWatch(watch, u.path(dir), unix.IN_OPEN)
+	// The reads of one listing come as one event, since they are alike and the next listing opens the folder again.
+	_, err = unix.InotifyAddWatch(watch, u.path(dir), unix.IN_OPEN|unix.IN_ACCESS)
 	u.check(err)
 	u.run(args...)
 	names, events := map[string]bool{}, make([]byte, 1<<20)
 	size, _ := unix.Read(watch, events) // it fails if there are none
 	for events = events[:max(0, size)]; len(events) > 0; {
-		end := unix.SizeofInotifyEvent + binary.NativeEndian.Uint32(events[unix.SizeofInotifyEvent-4:])
-		names[strings.TrimRight(string(events[unix.SizeofInotifyEvent:end]), "\x00")], events = true, events[end:]
+		mask, end := binary.NativeEndian.Uint32(events[4:]), unix.SizeofInotifyEvent+binary.NativeEndian.Uint32(events[unix.SizeofInotifyEvent-4:])
+		if name := strings.TrimRight(string(events[unix.SizeofInotifyEvent:end]), "\x00"); name == "" && mask&unix.IN_ACCESS != 0 {
+			listings++
+		} else if name != "" && name[0] != '.' {
+			names[name] = true
+		}
+		events = events[end:]
 	}
-	return strings.TrimSpace(strings.Join(slices.Sorted(maps.Keys(names)), " "))
+	return strings.Join(slices.Sorted(maps.Keys(names)), " "), listings
+}
+
+const shopNotes = ".remora/projects/shop/notes"
+
+// syncs checks which notes a sync reads, and how often it looks at the stamps of them all.
+func (u *user) syncs(wantRead string, wantListings int, args ...string) {
+	u.Helper()
+	time.Sleep(2 * disk.Tick) // a file that has only just changed is read again
+	if read, listings := u.watch(shopNotes, args...); read != wantRead || listings != wantListings {
+		u.Errorf("the sync read %q in %d listings, and should read %q in %d", read, listings, wantRead, wantListings)
+	}
 }
 
 func TestASyncReadsOnlyWhatHasChanged(t *testing.T) {
@@ -45,6 +62,19 @@ func TestASyncReadsOnlyWhatHasChanged(t *testing.T) {
 		laptop.add("The otter came from afar")
 		desk.counts(desk.run("sync"), map[string]int{"Pulled 1 note": 1})
 
+		// What arrives costs one more listing, by which it is indexed, and leaves nothing for the next sync.
+		for _, u := range []*user{desk, laptop} {
+			u.jot("crate001", "The crate is full")
+			u.run("sync")
+		}
+		laptop.jot("crate001", "The crate is empty")
+		laptop.run("sync")
+		desk.syncs("crate001.md", 2, "sync")
+		if read, _ := desk.watch(".remora/cache/index", "sync"); read != "" {
+			t.Errorf("the sync after that opened %s", read)
+		}
+		desk.counts(desk.notes(), map[string]int{"crate is empty": 1, "crate is full": 0})
+
 		s.name = "work2"
 		s.sql("postgres", "CREATE DATABASE work2")
 		syncFollowsChanges(s.machine(), s.dump, "sync")
@@ -56,25 +86,21 @@ func TestASyncReadsOnlyWhatHasChanged(t *testing.T) {
 }
 
 func syncFollowsChanges(u *user, remote func() string, sync ...string) {
-	const notes = ".remora/projects/shop/notes"
 	reads := func(want string) {
 		u.Helper()
-		time.Sleep(30 * time.Millisecond) // a file that has only just changed is read again
-		if read := u.opens(notes, sync...); read != want {
-			u.Errorf("the sync read %q, and should read %q", read, want)
-		}
+		u.syncs(want, 1, sync...)
 	}
 	for i := range 5 {
 		u.jot(fmt.Sprint("n", i), fmt.Sprint("The heron has crate ", i))
 	}
 	reads("n0.md n1.md n2.md n3.md n4.md")
 	reads("")
-	if read := u.opens(".remora/cache/index", sync...); read != "" {
+	if read, _ := u.watch(".remora/cache/index", sync...); read != "" {
 		u.Errorf("an idle sync opened %s", read)
 	}
 
 	// An edit in place that keeps the file's size and time.
-	path := u.path(notes + "/n3.md")
+	path := u.path(shopNotes + "/n3.md")
 	info, err := os.Stat(path)
 	u.check(err)
 	content, err := os.ReadFile(path)
@@ -96,7 +122,7 @@ func syncFollowsChanges(u *user, remote func() string, sync ...string) {
 	u.run(sync...)
 	u.counts(remote(), map[string]int{"heron": 0, "crate": 5})
 
-	u.check(os.Remove(u.path(notes + "/n4.md")))
+	u.check(os.Remove(u.path(shopNotes + "/n4.md")))
 	u.run(sync...)
 	u.counts(remote(), map[string]int{"crate 4": 0, "crate": 4})
 }

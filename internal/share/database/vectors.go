@@ -10,31 +10,31 @@ import (
 )
 
 // unembedded returns the records that wait for a vector, and this machine's model. Without one it asks for none.
-func (v *visit) unembedded(ctx context.Context) (model string, wanted []remote.Record, err error) {
-	encoder, err := v.Embedder.Open()
+func (c *connection) unembedded(ctx context.Context) (model string, wanted []postgres.Record, err error) {
+	encoder, err := c.Embedder.Open()
 	if err != nil {
 		return "", nil, nil //nolint:nilerr // Another machine may have a model, and words will do until then.
 	}
 	kinds := []string{remote.NoteKind}
-	if v.History {
+	if c.History {
 		kinds = append(kinds, remote.TurnKind)
 	}
-	wanted, err = v.conn.Unembedded(ctx, kinds)
+	wanted, err = c.db.Unembedded(ctx, kinds)
 	return encoder.ID(), wanted, err
 }
 
 // sendVectors gives the database those of this machine's vectors that it lacks, whoever wrote their texts.
-func (v *visit) sendVectors(ctx context.Context) error {
-	model, wanted, err := v.unembedded(ctx)
+func (c *connection) sendVectors(ctx context.Context) error {
+	model, wanted, err := c.unembedded(ctx)
 	if err != nil {
 		return err
 	}
 	for records := range slices.Chunk(wanted, pageRecords) {
-		embeddings, err := store.Read(ctx, v.Store, v.Project, func(here *store.View) ([]postgres.Embedding, error) {
-			return v.embeddings(here, records, model)
+		embeddings, err := store.Read(ctx, c.Store, c.Project, func(here *store.View) ([]postgres.Embedding, error) {
+			return c.embeddings(here, records, model)
 		})
 		if err == nil && len(embeddings) > 0 {
-			err = v.conn.Embed(ctx, model, embeddings)
+			err = c.db.Embed(ctx, model, embeddings)
 		}
 		if err != nil {
 			return err
@@ -43,14 +43,14 @@ func (v *visit) sendVectors(ctx context.Context) error {
 	return nil
 }
 
-func (d *Peer) embeddings(here *store.View, records []remote.Record, model string) (embeddings []postgres.Embedding, err error) {
+func (r *replica) embeddings(here *store.View, records []postgres.Record, model string) (embeddings []postgres.Embedding, err error) {
 	ix := here.Index()
 	if made, err := ix.Model(); err != nil || made.ID != model {
 		return nil, err
 	}
 	for _, record := range records {
 		found := here.ByID(record.ID)
-		if !d.holds(record, found) {
+		if !r.holds(record, found) {
 			continue
 		}
 		vector, err := ix.Vector(found.Doc)
@@ -65,11 +65,11 @@ func (d *Peer) embeddings(here *store.View, records []remote.Record, model strin
 }
 
 // holds reports whether an item here has the very text that the database has. A vector gives away some of any other.
-func (d *Peer) holds(record remote.Record, item store.Record) bool {
+func (r *replica) holds(record postgres.Record, item store.Record) bool {
 	if item.Turn != nil {
-		turn, _ := d.Store.Privacy.Turn(*item.Turn)
+		turn, _ := r.Store.Privacy.Turn(*item.Turn)
 		return turn.Text == item.Text
 	}
 	// Past the cursor are this machine's own pushes, but also changes that it has not seen.
-	return item.Note != nil && record.Version <= d.journal.Version && remote.Fingerprint(*item.Note) == d.journal.Bases[record.Key()]
+	return item.Note != nil && record.Version <= r.journal.Version && fingerprintOf(*item.Note) == r.journal.Bases[record.Key()]
 }

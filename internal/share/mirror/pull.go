@@ -21,7 +21,7 @@ import (
 type pull struct {
 	*Peer
 	*remote.Received
-	outbox remote.Outbox
+	outbox Outbox
 	// bodies holds the digests of the sections that are here.
 	bodies map[int64]bool
 }
@@ -38,7 +38,7 @@ func (m *Peer) Pull(ctx context.Context, synced *remote.Synced, progress func(do
 		return err
 	}
 	pl.readBodies()
-	if err := remote.Survey(m.Manifest, items); err != nil {
+	if err := m.adopt(items); err != nil {
 		return err
 	}
 	var unread []string
@@ -101,7 +101,7 @@ func (pl *pull) note(ctx context.Context, item remote.Item) error {
 		return nil
 	}
 	item.Text, item.Note = created.Text, &created.Note
-	return pl.Record(remote.Copy{Key: item.Key(), ID: item.ID, Digest: noteDigest(item)})
+	return pl.Record(Copy{Key: item.Key(), ID: item.ID, Digest: noteDigest(item)})
 }
 
 func (pl *pull) document(item remote.Item) error {

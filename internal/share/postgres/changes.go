@@ -5,8 +5,6 @@ import (
 	"errors"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/remora/remora/internal/share/remote"
 )
 
 // Head is where a project's changes stand.
@@ -48,13 +46,13 @@ func (c *Conn) Await(ctx context.Context) error {
 
 // Changes returns, in order, up to limit records whose version is above after and at most until.
 // Without turns, it still returns their deletions.
-func (c *Conn) Changes(ctx context.Context, after, until int64, turns bool, limit int) (records []remote.Record, err error) {
+func (c *Conn) Changes(ctx context.Context, after, until int64, turns bool, limit int) (records []Record, err error) {
 	err = c.call(ctx, func(ctx context.Context) error {
 		rows, _ := c.conn.Query(ctx, `
 			SELECT kind, id, version, coalesce(body, '') FROM remora.item
 			WHERE project = $1 AND version > $2 AND version <= $3 AND ($4 OR kind = 'note' OR body IS NULL)
 			ORDER BY version LIMIT $5`, c.project, after, until, turns, limit)
-		records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (r remote.Record, err error) {
+		records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Record, err error) {
 			return r, row.Scan(&r.Kind, &r.ID, &r.Version, &r.Body)
 		})
 		return err
@@ -67,7 +65,7 @@ var ErrStale = errors.New("another machine changed the same item meanwhile")
 
 // Push stores all of records or none, and returns the last one's version.
 // After any other error than ErrStale, Landed tells by the token whether they were stored.
-func (c *Conn) Push(ctx context.Context, token string, seen int64, records []remote.Record) (int64, error) {
+func (c *Conn) Push(ctx context.Context, token string, seen int64, records []Record) (int64, error) {
 	type change struct {
 		Kind  string  `json:"kind"`
 		ID    string  `json:"id"`

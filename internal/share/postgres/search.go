@@ -94,14 +94,14 @@ const unrelated, alike = 0.2, 0.7
 // Search finds the project's active notes and its turns, by words and by meaning, best first.
 func (c *Conn) Search(ctx context.Context, q remote.Query) ([]remote.Fact, error) {
 	const queryChars, spare = 2000, 20
-	var records []remote.Record
+	var records []Record
 	// Words and meaning are two chances of being right, so an item's doubts multiply.
 	doubt := map[string]float64{}
 	var batch pgx.Batch
 	batch.Queue(searchSettings)
 	queue := func(query string, sought, by any, sureness func(float64) float64) {
 		batch.Queue(query, c.project, q.Kinds, q.Since, q.Limit+spare, sought, by).Query(func(rows pgx.Rows) error {
-			var r remote.Record
+			var r Record
 			var score float64
 			_, err := pgx.ForEachRow(rows, []any{&r.Kind, &r.ID, &r.Version, &r.Body, &score}, func() error {
 				if _, met := doubt[r.Key()]; !met {

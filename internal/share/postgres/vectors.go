@@ -5,17 +5,15 @@ import (
 	"encoding/json"
 
 	"github.com/jackc/pgx/v5"
-
-	"github.com/remora/remora/internal/share/remote"
 )
 
 // Unembedded returns, without their bodies, the records of the given kinds that wait for a vector.
-func (c *Conn) Unembedded(ctx context.Context, kinds []string) (records []remote.Record, err error) {
+func (c *Conn) Unembedded(ctx context.Context, kinds []string) (records []Record, err error) {
 	err = c.call(ctx, func(ctx context.Context) error {
 		rows, _ := c.conn.Query(ctx, `
 			SELECT kind, id, version FROM remora.item
 			WHERE project = $1 AND kind = ANY($2) AND model IS NULL AND terms IS NOT NULL`, c.project, kinds)
-		records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (r remote.Record, err error) {
+		records, err = pgx.CollectRows(rows, func(row pgx.CollectableRow) (r Record, err error) {
 			return r, row.Scan(&r.Kind, &r.ID, &r.Version)
 		})
 		return err

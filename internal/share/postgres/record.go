@@ -1,4 +1,4 @@
-package remote
+package postgres
 
 import (
 	"encoding/json"
@@ -8,13 +8,8 @@ import (
 	"time"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/share/remote"
 	"github.com/remora/remora/internal/store/note"
-)
-
-// The kinds of Record.
-const (
-	NoteKind = "note"
-	TurnKind = "turn"
 )
 
 // Record is a note or a turn as a database holds it.
@@ -35,7 +30,7 @@ func (r Record) Key() string { return r.Kind + ":" + r.ID }
 // NoteRecord encodes a note. Only an active one can be found.
 func NoteRecord(n memory.Note) (Record, error) {
 	body, err := note.Markdown(n)
-	record := Record{Kind: NoteKind, ID: n.ID, Body: body, Time: n.Created}
+	record := Record{Kind: remote.NoteKind, ID: n.ID, Body: body, Time: n.Created}
 	if n.Status == memory.Active {
 		record.Words = strings.Join(slices.Concat([]string{n.Text}, n.Tags, n.Files), "\n")
 	}
@@ -43,29 +38,29 @@ func NoteRecord(n memory.Note) (Record, error) {
 }
 
 // TurnRecord encodes a turn.
-func TurnRecord(t Turn) (Record, error) {
+func TurnRecord(t remote.Turn) (Record, error) {
 	body, err := json.Marshal(t)
 	words := strings.Join(slices.Concat([]string{t.Text}, t.Commands(), t.Files()), "\n")
-	return Record{Kind: TurnKind, ID: t.Key, Body: string(body), Time: t.Time, Words: words}, err
+	return Record{Kind: remote.TurnKind, ID: t.Key, Body: string(body), Time: t.Time, Words: words}, err
 }
 
 // Item decodes a record that has a body. Whatever id the body names, the record's own counts.
-func (r Record) Item() (Item, error) {
-	if r.Kind == NoteKind {
+func (r Record) Item() (remote.Item, error) {
+	if r.Kind == remote.NoteKind {
 		n := note.Parse(r.Body)
 		if n.ID = r.ID; n.Text == "" {
-			return Item{}, fmt.Errorf("the remote's %s is damaged: it has no text", r.Key())
+			return remote.Item{}, fmt.Errorf("the remote's %s is damaged: it has no text", r.Key())
 		}
-		return Item{ID: r.ID, Text: n.Text, Time: n.Created, Note: &n}, nil
+		return remote.Item{ID: r.ID, Text: n.Text, Time: n.Created, Note: &n}, nil
 	}
 	var stored struct {
 		memory.StoredTurn
 		Notes []string `json:"notes"`
 	}
 	if err := json.Unmarshal([]byte(r.Body), &stored); err != nil {
-		return Item{}, fmt.Errorf("the remote's %s is damaged: %w", r.Key(), err)
+		return remote.Item{}, fmt.Errorf("the remote's %s is damaged: %w", r.Key(), err)
 	}
-	t := Turn{stored.Current(), stored.Notes}
+	t := remote.Turn{Turn: stored.Current(), Notes: stored.Notes}
 	t.Key = r.ID
-	return Item{ID: r.ID, Text: t.Text, Time: t.Time, Turn: &t}, nil
+	return remote.Item{ID: r.ID, Text: t.Text, Time: t.Time, Turn: &t}, nil
 }

@@ -1,9 +1,10 @@
-package remote
+package mirror
 
 import (
 	"maps"
 	"slices"
 
+	"github.com/remora/remora/internal/share/remote"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/state"
 )
@@ -31,9 +32,6 @@ type Manifest struct {
 func NewManifest(d state.Dir, project, address string) *Manifest {
 	return &Manifest{path: d.Keyed("outbox", project, address)}
 }
-
-// Path is the manifest's file.
-func (m *Manifest) Path() string { return m.path }
 
 // LockPath is the lock that keeps uploads apart.
 func (m *Manifest) LockPath() string { return m.path + ".lock" }
@@ -67,4 +65,15 @@ func (m *Manifest) Record(copies ...Copy) error {
 	}
 	m.lines = len(m.Copies)
 	return disk.Write(m.path, state.Lines(slices.Collect(maps.Values(m.Copies))...))
+}
+
+// adopt records the copies that a service has from elsewhere, so that they are replaced and not doubled.
+func (m *Manifest) adopt(items []remote.Item) error {
+	var found []Copy
+	for _, item := range items {
+		if key := item.Key(); key != "" && m.Copies[key].ID == "" {
+			found = append(found, Copy{Key: key, ID: item.ID, Foreign: true})
+		}
+	}
+	return m.Record(found...)
 }

@@ -1,4 +1,4 @@
-package remote_test
+package mirror_test
 
 import (
 	"fmt"
@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/remora/remora/internal/memory"
+	"github.com/remora/remora/internal/share/mirror"
 	"github.com/remora/remora/internal/share/remote"
 	"github.com/remora/remora/internal/share/supermemory"
 	sm "github.com/remora/remora/internal/share/supermemory/supermemorytest"
@@ -34,7 +35,7 @@ func pusher(t *testing.T, server *sm.Server) (namespace string, push func(notes 
 			key := remote.NoteKey(id)
 			digests[key], items[key] = ident.Derive(8, text), remote.Item{Text: text, Note: &memory.Note{ID: id}}
 		}
-		outbox := remote.Outbox{Manifest: remote.NewManifest(dir, "p", client.Address()), Local: remote.Local{Digests: digests,
+		outbox := mirror.Outbox{Manifest: mirror.NewManifest(dir, "p", client.Address()), Local: mirror.Local{Digests: digests,
 			Load: func(key string) (remote.Item, bool) { return items[key], true }, Unseen: func(string) bool { return false }}}
 		if err := outbox.Manifest.Load(); err != nil {
 			return remote.Pushed{}, err

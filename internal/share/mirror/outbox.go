@@ -1,21 +1,21 @@
-package remote
+package mirror
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/remora/remora/internal/share/remote"
 	"github.com/remora/remora/internal/system/ident"
 )
 
 const (
 	batchItems = 100
 	batchBytes = 2 << 20
-	// MaxBytes is the most of one item that is uploaded.
-	MaxBytes = 900 << 10
+	// maxBytes is the most of one item that is uploaded.
+	maxBytes = 900 << 10
 )
 
 // Local is what a service should have.
@@ -23,7 +23,7 @@ type Local struct {
 	// Digests holds the version of each note and document, by key.
 	Digests map[string]string
 	// Load reads one. False means that it has changed again, and is left for the next time.
-	Load func(key string) (Item, bool)
+	Load func(key string) (remote.Item, bool)
 	// Unseen reports whether a key that Digests lacks may only be out of reach, as on a drive that is not mounted.
 	Unseen func(key string) bool
 }
@@ -37,16 +37,18 @@ type Outbox struct {
 
 // Due returns the keys that are to be sent and to be deleted.
 func (o Outbox) Due() (send, remove []string) {
-	for _, key := range slices.Sorted(maps.Keys(o.Digests)) {
-		if o.Manifest.Copies[key].Digest != o.Digests[key] {
+	for key, digest := range o.Digests {
+		if o.Manifest.Copies[key].Digest != digest {
 			send = append(send, key)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(o.Manifest.Copies)) {
-		if o.Digests[key] == "" && !o.Manifest.Copies[key].Foreign && !o.Unseen(key) {
+	for key, c := range o.Manifest.Copies {
+		if o.Digests[key] == "" && !c.Foreign && !o.Unseen(key) {
 			remove = append(remove, key)
 		}
 	}
+	slices.Sort(send)
+	slices.Sort(remove)
 	return send, remove
 }
 
@@ -61,30 +63,16 @@ func (o Outbox) Matched() bool {
 	return len(send) == 0
 }
 
-// Sent counts the changes that a remote has confirmed.
-type Sent struct {
-	Added    int `json:"added"`
-	Replaced int `json:"replaced"`
-	Deleted  int `json:"deleted"`
-}
-
-// Pushed counts what a push did, and what is left.
-type Pushed struct {
-	Sent     `json:"sent"`
-	Waiting  int      `json:"waiting"`
-	Warnings []string `json:"warnings"`
-}
-
 type push struct {
 	Outbox
-	Pushed
-	service  Service
+	remote.Pushed
+	service  remote.Service
 	refusals []error
 }
 
 // Push empties the outbox as far as the service lets it. An item that is refused does not stop the others.
-func (o Outbox) Push(ctx context.Context, service Service) (Pushed, error) {
-	p := push{Outbox: o, service: service, Pushed: Pushed{Warnings: []string{}}}
+func (o Outbox) Push(ctx context.Context, service remote.Service) (remote.Pushed, error) {
+	p := push{Outbox: o, service: service, Pushed: remote.Pushed{Warnings: []string{}}}
 	err := p.run(ctx)
 	if len(p.refusals) > 0 {
 		err = errors.Join(err, fmt.Errorf("%d refused, first %w", len(p.refusals), p.refusals[0]))
@@ -94,24 +82,13 @@ func (o Outbox) Push(ctx context.Context, service Service) (Pushed, error) {
 	return p.Pushed, err
 }
 
-// Survey records the copies that a service has from elsewhere, so that they are replaced and not doubled.
-func Survey(manifest *Manifest, items []Item) error {
-	var found []Copy
-	for _, item := range items {
-		if key := item.Key(); key != "" && manifest.Copies[key].ID == "" {
-			found = append(found, Copy{Key: key, ID: item.ID, Foreign: true})
-		}
-	}
-	return manifest.Record(found...)
-}
-
 func (p *push) run(ctx context.Context) error {
 	if !p.Manifest.Begun() {
 		items, err := p.service.List(ctx)
 		if err != nil {
 			return err
 		}
-		if err := Survey(p.Manifest, items); err != nil {
+		if err := p.Manifest.adopt(items); err != nil {
 			return err
 		}
 	}
@@ -122,7 +99,7 @@ func (p *push) run(ctx context.Context) error {
 			return err
 		}
 	}
-	var batch []Item
+	var batch []remote.Item
 	bytes := 0
 	for _, key := range send {
 		item, ok := p.load(key)
@@ -130,7 +107,7 @@ func (p *push) run(ctx context.Context) error {
 		switch {
 		case !ok:
 		case item.ID != "":
-			err = p.send([]Item{item}, &p.Replaced, func() (Refusals, error) { return p.service.Replace(ctx, item) })
+			err = p.send([]remote.Item{item}, &p.Replaced, func() (remote.Refusals, error) { return p.service.Replace(ctx, item) })
 		default:
 			item.ID = "remora-" + ident.Random(20)
 			if batch, bytes = append(batch, item), bytes+len(item.Text); len(batch) == batchItems || bytes > batchBytes {
@@ -144,24 +121,24 @@ func (p *push) run(ctx context.Context) error {
 	return p.add(ctx, batch)
 }
 
-func (p *push) load(key string) (Item, bool) {
+func (p *push) load(key string) (remote.Item, bool) {
 	item, ok := p.Load(key)
-	if item.ID = p.Manifest.Copies[key].ID; len(item.Text) > MaxBytes {
-		item.Text = strings.ToValidUTF8(item.Text[:MaxBytes], "")
-		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: only the first %d KiB are uploaded", key, MaxBytes>>10))
+	if item.ID = p.Manifest.Copies[key].ID; len(item.Text) > maxBytes {
+		item.Text = strings.ToValidUTF8(item.Text[:maxBytes], "")
+		p.Warnings = append(p.Warnings, fmt.Sprintf("%s: only the first %d KiB are uploaded", key, maxBytes>>10))
 	}
 	return item, ok
 }
 
-func (p *push) add(ctx context.Context, items []Item) error {
+func (p *push) add(ctx context.Context, items []remote.Item) error {
 	if len(items) == 0 {
 		return nil
 	}
-	return p.send(items, &p.Added, func() (Refusals, error) { return p.service.Add(ctx, items) })
+	return p.send(items, &p.Added, func() (remote.Refusals, error) { return p.service.Add(ctx, items) })
 }
 
 // send records ids before the request. One whose answer is lost is then replaced, never added again.
-func (p *push) send(items []Item, count *int, request func() (Refusals, error)) error {
+func (p *push) send(items []remote.Item, count *int, request func() (remote.Refusals, error)) error {
 	copies := make([]Copy, len(items))
 	for i, item := range items {
 		copies[i] = Copy{Key: item.Key(), ID: item.ID}
@@ -202,7 +179,7 @@ func (p *push) delete(ctx context.Context, keys []string) error {
 	return p.Manifest.Record(copies...)
 }
 
-func (p *push) accepted(copies []Copy, refusals Refusals, count *int) (rest []Copy) {
+func (p *push) accepted(copies []Copy, refusals remote.Refusals, count *int) (rest []Copy) {
 	for _, c := range copies {
 		if cause := refusals[c.ID]; cause != nil {
 			p.refusals = append(p.refusals, fmt.Errorf("%s: %w", c.Key, cause))
