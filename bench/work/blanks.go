@@ -2,18 +2,20 @@ package main
 
 import (
 	"context"
-	_ "embed"
+	_ "embed" // for the plugin
 	"errors"
 	"math/rand/v2"
 	"strings"
 	"unicode"
 
 	"github.com/remora/remora/bench/internal/labelled"
+
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/recall"
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // blanks are model-written prompts with a blank for a note's subject. Those marked + want the note, and those marked - do not.
@@ -32,7 +34,7 @@ func fillBlanks(ctx context.Context, streams []labelled.Stream, model bool) (all
 				if n.Kind != labelled.Note {
 					continue
 				}
-				added, failure := edit.Add(ctx, c.Store, c.project, memory.Personal, memory.Note{Text: n.Text}, edit.ByHand)
+				added, failure := edit.Add(ctx, c.Store, c.project, memory.Personal, memory.Note{Text: n.Text}, reason.ByHand)
 				err = errors.Join(err, failure, c.append(ctx, nil))
 				words := analyze.Terms(analyze.Clip(n.Text, opening))
 				for i := 0; i < eachNote && len(words) > 0; i++ {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/remora/remora/bench/internal/labelled"
+
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/recall"
 	"github.com/remora/remora/internal/recall/gate"
@@ -19,6 +20,7 @@ import (
 	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/store/privacy"
 	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // The sorts of prompt that training asks.
@@ -193,7 +195,7 @@ func (c collector) askForeign(ctx context.Context, shelf index.Shelf, prompts in
 func (c collector) addNotes(ctx context.Context) error {
 	labels := slices.DeleteFunc(slices.Clone(c.stream.Labels), func(l labelled.Label) bool { return l.Kind != labelled.Note })
 	for i, label := range labels {
-		added, err := edit.Add(ctx, c.Store, c.project, memory.Personal, memory.Note{Text: label.Text}, edit.ByHand)
+		added, err := edit.Add(ctx, c.Store, c.project, memory.Personal, memory.Note{Text: label.Text}, reason.ByHand)
 		if err != nil {
 			return err
 		}

@@ -22,6 +22,7 @@ import (
 	"github.com/remora/remora/internal/store/backup"
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // operations has the commoner ones more than once.
@@ -82,7 +83,7 @@ func (m *machine) addNote(draft memory.Note, unsure ...string) {
 	word, draft.Text = m.newVersion(newLineage())
 	draft.Text, draft.Tags = "With "+m.secret()+", "+draft.Text, []string{m.secret()}
 	m.run("adds "+word, unsure, func(a *app.App, p store.Project) error {
-		_, err := edit.Add(m.Context(), a.Store, p, memory.Personal, draft, edit.ByHand)
+		_, err := edit.Add(m.Context(), a.Store, p, memory.Personal, draft, reason.ByHand)
 		return err
 	})
 	m.knows.add(written, word)

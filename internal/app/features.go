@@ -44,11 +44,11 @@ func (a *App) Learner() learn.Learner {
 
 // Distiller makes notes with a language model.
 func (a *App) Distiller() learn.Distiller {
-	return learn.Distiller{Learner: a.Learner(), Models: a.Models(), State: a.State(), NoteChars: a.Config.Recall.MaxChars}
+	return learn.Distiller{Learner: a.Learner(), Models: a.Models(), NoteChars: a.Config.Recall.MaxChars}
 }
 
 // Tidier finds what only the user can decide.
-func (a *App) Tidier() tidy.Tidier { return tidy.Tidier{Store: a.Store, State: a.State()} }
+func (a *App) Tidier() tidy.Tidier { return tidy.Tidier{Store: a.Store} }
 
 // Models connects to language models.
 func (a *App) Models() model.Connector {
@@ -60,7 +60,7 @@ func (a *App) Models() model.Connector {
 // Intake imports and ingests.
 func (a *App) Intake() intake.Intake {
 	return intake.Intake{
-		Store: a.Store, State: a.State(), Settings: a.Config.Capture, Now: a.Now, Formats: all.Formats(), Models: a.Models(),
+		Store: a.Store, Settings: a.Config.Capture, Now: a.Now, Formats: all.Formats(), Models: a.Models(),
 		AgentTranscripts: func() []string { return all.TranscriptPaths(a.hostEnv()) },
 		AgentMemos:       func(checkout string) map[string][]memory.Memo { return all.Memos(a.hostEnv(), checkout) },
 		Requests:         a.Learner().Requests,
@@ -78,7 +78,7 @@ func (a *App) hostEnv() host.Env { return host.Env{Home: a.UserHome, Getenv: os.
 // Code reads worktrees.
 func (a *App) Code() code.Reader {
 	return code.Reader{Store: a.Store, CacheDir: filepath.Join(a.Home, "cache", "code"), Limits: a.Config.Ask, Embedder: a.Embedder, Models: a.Models(),
-		FileUse: a.fileUse(), Privacy: a.Store.Privacy, Log: a.Store.Log, WakeWorker: a.WakeWorker}
+		FileUse: a.fileUse(), WakeWorker: a.WakeWorker}
 }
 
 func (a *App) fileUse() code.FileUse { return code.FileUse{State: a.State(), Now: a.Now} }

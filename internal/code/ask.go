@@ -141,8 +141,8 @@ func (r Reader) consult(ctx context.Context, p store.Project, answerer answer.An
 	ctx, cancel := context.WithTimeoutCause(ctx, q.Timeout, fmt.Errorf("it took over %v", q.Timeout))
 	defer cancel()
 	given, err := companion.Companion{Model: client, Answerer: answerer, Knowledge: r.knowledge(ctx, p),
-		Report: func(err error) { r.Log.Report(eventlog.KeepingLedger, err) },
-	}.Ask(ctx, companion.Question{Question: q.asked(r.Privacy.Mask), Fresh: q.Fresh, MaxTokens: q.MaxTokens,
+		Report: func(err error) { r.Store.Log.Report(eventlog.KeepingLedger, err) },
+	}.Ask(ctx, companion.Question{Question: q.asked(r.Store.Privacy.Mask), Fresh: q.Fresh, MaxTokens: q.MaxTokens,
 		Recent: describe(r.FileUse.recent(p.Root), answerer.Code.Tree.Holds)})
 	reply := Answer{spent: given.Usage}
 	if reply.take(given.Answer, ByModel); given.Repeated {

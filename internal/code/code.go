@@ -10,8 +10,6 @@ import (
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/model"
 	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/store/eventlog"
-	"github.com/remora/remora/internal/store/privacy"
 	"github.com/remora/remora/internal/system/config"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/system/git/worktree"
@@ -27,8 +25,6 @@ type Reader struct {
 	Embedder *model.Embedder
 	Models   model.Connector
 	FileUse  FileUse
-	Privacy  privacy.Rules
-	Log      eventlog.Log
 	// WakeWorker asks for Upkeep to be run.
 	WakeWorker func()
 }

@@ -18,7 +18,7 @@ import (
 func ledgerOf(p store.Project) ledger.Ledger { return ledger.Ledger(p.Path("ledger")) }
 
 func (r Reader) knowledge(ctx context.Context, p store.Project) companion.Knowledge {
-	return companion.Knowledge{Ledger: ledgerOf(p), Window: r.Limits.LedgerTokens, Unrecorded: r.Privacy.Excluded(p.Root), Now: r.FileUse.Now,
+	return companion.Knowledge{Ledger: ledgerOf(p), Window: r.Limits.LedgerTokens, Unrecorded: r.Store.Privacy.Excluded(p.Root), Now: r.FileUse.Now,
 		Said: func(ids []string) (map[string]string, error) { return r.turnTexts(ctx, p, ids) }}
 }
 

@@ -21,7 +21,7 @@ func (r Reader) ModelAdvice() string {
 
 // adviseOnce gives ModelAdvice the first time that there is any.
 func (r Reader) adviseOnce() string {
-	path := r.FileUse.State.Path("model-advised")
+	path := r.Store.State.Path("model-advised")
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return ""
 	}

@@ -31,9 +31,9 @@ func (r Reader) KeepsLessons() bool { return r.Models.Settings.Provider != confi
 // The ledger gets the turns' ids and not their text, so a turn that is deleted leaves no copy there.
 func (r Reader) Learn(ctx context.Context, p store.Project, reading Reading) error {
 	last := reading.Replies[len(reading.Replies)-1]
-	taught := state.Set(r.FileUse.State.Keyed("taught", p.Name))
+	taught := state.Set(r.Store.State.Keyed("taught", p.Name))
 	known, err := taught.Load()
-	if err != nil || known[reading.Conclusion] || r.Privacy.Excluded(last.Checkout) || !IsWorktree(last.Checkout) {
+	if err != nil || known[reading.Conclusion] || r.Store.Privacy.Excluded(last.Checkout) || !IsWorktree(last.Checkout) {
 		return err
 	}
 	tree, err := worktree.Open(last.Checkout)

@@ -53,7 +53,7 @@ func (r Reader) Count(p store.Project, answer Answer) {
 	_ = disk.AppendUnsynced(r.talliesPath(p), state.Lines(answered)) // the count is a courtesy, and the answer is ready
 }
 
-func (r Reader) talliesPath(p store.Project) string { return r.FileUse.State.Keyed("answered", p.Name) }
+func (r Reader) talliesPath(p store.Project) string { return r.Store.State.Keyed("answered", p.Name) }
 
 // Stats reads no code.
 func (r Reader) Stats(p store.Project) (Stats, error) {

@@ -19,7 +19,7 @@ type bookmark struct {
 
 // bookmarkPath names the destination too, since one file may be imported into several projects.
 func (im *importer) bookmarkPath(transcript string) string {
-	return im.State.Keyed("bookmarks", transcript, fmt.Sprint(im.job.Into.Name, im.job.Only))
+	return im.Store.State.Keyed("bookmarks", transcript, fmt.Sprint(im.job.Into.Name, im.job.Only))
 }
 
 // bookmark returns where to go on reading, unless what was read before has been lost.

@@ -9,14 +9,13 @@ import (
 	"github.com/remora/remora/internal/model"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/system/config"
-	"github.com/remora/remora/internal/system/state"
 	"github.com/remora/remora/internal/transcript"
 )
 
 // Intake writes to one store.
 type Intake struct {
-	Store    *store.Store
-	State    state.Dir
+	Store *store.Store
+
 	Settings config.Capture
 	Now      func() time.Time
 	// Formats are the transcripts that can be read.

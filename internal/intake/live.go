@@ -65,7 +65,7 @@ func (in Intake) ReceiveAll(ctx context.Context) (err error) {
 
 // excludedPrompts are those of a session whose exchanges went into an excluded folder. The hook that brings the answer cannot tell.
 func (in Intake) excludedPrompts(session string) state.Set {
-	return state.Set(in.State.Keyed("excluded", session))
+	return state.Set(in.Store.State.Keyed("excluded", session))
 }
 
 // awaitAnswer reads a transcript whose host may still be writing the last answer. Its copy has
@@ -86,13 +86,13 @@ func (in Intake) awaitAnswer(ctx context.Context, p store.Project, m inbox.Messa
 // watch has a transcript's end read even if its host dies without a word.
 func (in Intake) watch(m inbox.Message) error {
 	m.Turn = nil
-	return state.Put(in.State.Keyed("watching", m.Transcript), m)
+	return state.Put(in.Store.State.Keyed("watching", m.Transcript), m)
 }
 
 // ReadWatched catches up on what hooks missed, in transcripts that have ended or been quiet for long enough.
 func (in Intake) ReadWatched(ctx context.Context, quietFor time.Duration) error {
 	var errs []error
-	for _, path := range state.List(in.State.Path("watching")) {
+	for _, path := range state.List(in.Store.State.Path("watching")) {
 		m, _ := state.Get[inbox.Message](path) // one that a crash emptied is very old
 		if info, err := os.Stat(m.Transcript); err == nil && (m.Ended || disk.Idle(info) >= quietFor) {
 			p, err := in.Store.Named(m.Project)
@@ -112,7 +112,7 @@ func (in Intake) ReadWatched(ctx context.Context, quietFor time.Duration) error 
 // ReadLive reads the transcripts of a project's live sessions as far as they go. No hook tells of what is typed while the agent works.
 func (in Intake) ReadLive(ctx context.Context, p store.Project) (err error) {
 	sessions := in.Store.Inbox.Messages()
-	for _, path := range state.List(in.State.Path("watching")) {
+	for _, path := range state.List(in.Store.State.Path("watching")) {
 		m, _ := state.Get[inbox.Message](path)
 		sessions = append(sessions, m)
 	}

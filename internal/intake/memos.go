@@ -36,7 +36,7 @@ func (in Intake) ReadMemos(ctx context.Context, projects ...store.Project) (note
 		}
 		for scope, checkout := range checkouts {
 			for host, memos := range in.AgentMemos(checkout) {
-				added, failure := in.copyMemos(ctx, p, scope, in.State.Keyed("memos", host, checkout), draftsOf(host, memos))
+				added, failure := in.copyMemos(ctx, p, scope, in.Store.State.Keyed("memos", host, checkout), draftsOf(host, memos))
 				notes, err = notes+added, errors.Join(err, failure)
 			}
 		}

@@ -31,7 +31,7 @@ type Scribed struct {
 // folder into container or, if that is empty, into the container of each agent that has written there.
 func (in Intake) Scribe(ctx context.Context, job scribe.Job, flags config.Model, container string) (result Scribed, err error) {
 	result.Containers = []string{}
-	job.State, job.Now = in.State, in.Now
+	job.State, job.Now = in.Store.State, in.Now
 	rules, screens := in.Store.Privacy, map[string]func(memory.Turn) (memory.Turn, bool){}
 	for _, agent := range job.Agents {
 		p, _ := in.Store.Named(cmp.Or(container, agent.Name)) // a name that no project can have is reported below

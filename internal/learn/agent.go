@@ -102,7 +102,7 @@ func (l Learner) addForAgent(u *store.Update, scope memory.Scope, draft memory.N
 	default:
 		draft.Kind = "" // or else a fact that the user wrote would become their rule
 	}
-	return edit.AddIn(u, scope, draft, edit.ByAgent)
+	return edit.AddIn(u, scope, draft, reason.ByAgent)
 }
 
 func sharesTerm(one, other string) bool {

@@ -26,13 +26,13 @@ type backlog struct {
 }
 
 func (d Distiller) backlog(project, session string) backlog {
-	b, _ := state.Get[backlog](d.State.Keyed("distill", project, session))
+	b, _ := state.Get[backlog](d.Store.State.Keyed("distill", project, session))
 	b.Project, b.Session = project, session
 	return b
 }
 
 func (d Distiller) putBacklog(b backlog) error {
-	return state.Put(d.State.Keyed("distill", b.Project, b.Session), b)
+	return state.Put(d.Store.State.Keyed("distill", b.Project, b.Session), b)
 }
 
 // Queue notes that a live session has more to distil. Imported history is never queued: nobody asked to pay for that.
@@ -50,7 +50,7 @@ func (d Distiller) Queue(m inbox.Message) error {
 func (d Distiller) finishedSessions() (finished []backlog) {
 	// A session that never says it has ended counts as finished after the first.
 	const finishedAfter, forgottenAfter = 30 * time.Minute, 60 * 24 * time.Hour
-	for _, path := range state.List(d.State.Path("distill")) {
+	for _, path := range state.List(d.Store.State.Path("distill")) {
 		b, _ := state.Get[backlog](path)
 		switch quiet := d.Now().Sub(b.Heard); {
 		case quiet > forgottenAfter:

@@ -56,7 +56,7 @@ func (l Learner) Capture(ctx context.Context, p store.Project, prompt memory.Tur
 	}
 	met, err := store.Read(ctx, l.Store, p, func(v *store.View) (bool, error) { return len(v.Origins().NotesFrom(prompt.Key)) > 0, nil })
 	// A kill, or a hook's deadline, can fall between two statements. The mark has the prompt read again.
-	unfinished := l.Store.Log.Dir.Keyed("capturing", prompt.Key)
+	unfinished := l.Store.State.Keyed("capturing", prompt.Key)
 	if err != nil || met && !disk.Exists(unfinished) {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/remora/remora/internal/model/llm"
 	"github.com/remora/remora/internal/store/eventlog"
 	"github.com/remora/remora/internal/system/config"
-	"github.com/remora/remora/internal/system/state"
 )
 
 // modelTries is how many useless replies one piece of work is given.
@@ -20,7 +19,7 @@ const modelTries = 3
 type Distiller struct {
 	Learner
 	Models model.Connector
-	State  state.Dir
+
 	// NoteChars is the length past which a note gets a summary.
 	NoteChars int
 }

@@ -35,7 +35,7 @@ type Reading struct {
 }
 
 func (r *Reading) read() state.Set {
-	return state.Set(r.distiller.State.Keyed("learn", r.project.Name, "read"))
+	return state.Set(r.distiller.Store.State.Keyed("learn", r.project.Name, "read"))
 }
 
 // watched names the prompts that may turn out to be a habit, and are sent again beside the next.
@@ -44,7 +44,7 @@ type watched struct {
 }
 
 func (r *Reading) watchedPath() string {
-	return r.distiller.State.Keyed("learn", r.project.Name, "watched")
+	return r.distiller.Store.State.Keyed("learn", r.project.Name, "watched")
 }
 
 // StartReading finds what there is to read. It sends nothing.

@@ -34,7 +34,7 @@ type summaryFailures struct {
 // its own front matter, where it can be read, corrected and deleted with it.
 func (d Distiller) SummariseNotes() memory.Job {
 	return d.job("summary", func() (tasks []modelTask, err error) {
-		path, failures := d.State.Path("summaries.json"), map[string]int{}
+		path, failures := d.Store.State.Path("summaries.json"), map[string]int{}
 		before, _ := state.Get[summaryFailures](path)
 		maps.Copy(failures, before.Counts)
 		projects := d.Store.Projects()

@@ -85,8 +85,6 @@ const (
 	NoteIDLength = 8
 	// TeamFolder is where a repository keeps its team's notes.
 	TeamFolder = "team-memory"
-	// UnmergedProblem is the Problem of a note whose file holds both sides of a merge conflict.
-	UnmergedProblem = reason.ConflictMarkers
 )
 
 // Prescribes reports whether the note is of a kind that says how to work, as a rule does.
@@ -113,7 +111,7 @@ func (n Note) Vouched() Note {
 }
 
 // Unmerged reports whether the note's file holds both sides of a merge conflict.
-func (n Note) Unmerged() bool { return n.Problem == UnmergedProblem }
+func (n Note) Unmerged() bool { return n.Problem == reason.ConflictMarkers }
 
 // Revision changes with anything that the user can change, so that an edit of a stale copy can be told.
 func (n Note) Revision() string {

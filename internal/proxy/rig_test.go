@@ -23,6 +23,7 @@ import (
 	"github.com/remora/remora/internal/recall/browse"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/edit"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 const (
@@ -73,7 +74,7 @@ func (r *rig) restart(upstream string) {
 }
 
 func (r *rig) add(text string) string {
-	added, err := edit.Add(r.Context(), r.remora.Store, r.project, memory.Personal, memory.Note{Text: text}, edit.ByHand)
+	added, err := edit.Add(r.Context(), r.remora.Store, r.project, memory.Personal, memory.Note{Text: text}, reason.ByHand)
 	r.check(err)
 	return added.ID
 }

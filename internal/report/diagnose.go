@@ -109,7 +109,7 @@ func (r Reporter) checkAnswers() []Finding {
 }
 
 func (r Reporter) checkFolder() Finding {
-	probe := store.StateDir(r.Home).Path("probe")
+	probe := r.Store.State.Path("probe")
 	err := disk.Write(probe, []byte("probe"))
 	if err == nil {
 		err = disk.Remove(probe)

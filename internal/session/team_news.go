@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/eventlog"
 	"github.com/remora/remora/internal/text/excerpt"
+	"github.com/remora/remora/internal/text/reason"
 	"github.com/remora/remora/internal/text/redact"
 )
 
@@ -39,11 +40,11 @@ func (s *live) describeChanges(ctx context.Context, news []eventlog.Mention) str
 		}
 		told[m.ID] = true
 		part := excerpt.Cut(m.ID, 20, nil) + " is " + m.Why
-		if m.Why == store.TeamNoteUnmerged {
+		if m.Why == reason.TeamUnmerged {
 			parts = append([]string{part}, parts...)
 			continue
 		}
-		if m.Why == store.TeamNoteWritten && len(parts) < most {
+		if m.Why == reason.TeamWritten && len(parts) < most {
 			// The change is told even if its text cannot be read.
 			n, _ := store.Read(ctx, s.Store, s.project, func(v *store.View) (*memory.Note, error) { return v.ByID(m.ID).Note, nil })
 			if n != nil {

@@ -114,7 +114,7 @@ func (u *Update) Sift(admitted []Admitted) ([]memory.Turn, error) {
 		}
 		turns = slices.DeleteFunc(u.store.censor().Conversation(turns, held), erasure.Void)
 	}
-	turns, err = marks.Pruned{Dir: u.store.state}.Filter(slices.DeleteFunc(turns, u.TurnDeleted))
+	turns, err = marks.Pruned{Dir: u.store.State}.Filter(slices.DeleteFunc(turns, u.TurnDeleted))
 	if err != nil {
 		return nil, err
 	}

@@ -2,9 +2,7 @@ package store
 
 import (
 	"errors"
-	"maps"
 	"slices"
-	"time"
 
 	"path/filepath"
 
@@ -40,8 +38,8 @@ func (e *Erased) Add(more Erased) {
 // Plan is all that one erasure does to a project.
 type Plan = erasure.Plan
 
-// Foresee returns what Erase would do.
-func Foresee(v *View, items []index.Item, absent ...memory.Note) (Plan, error) {
+// PlanErasure returns what Erase would do.
+func PlanErasure(v *View, items []index.Item, absent ...memory.Note) (Plan, error) {
 	return erasure.Make(v, items, absent)
 }
 
@@ -121,7 +119,7 @@ func (u *Update) clearCopies(gone echo.Gone) error {
 }
 
 // purgeMark is there while a project's index may hold the hashes of words that were erased.
-func (s *Store) purgeMark(p Project) string { return s.state.Keyed("unpurged", p.Name) }
+func (s *Store) purgeMark(p Project) string { return s.State.Keyed("unpurged", p.Name) }
 
 // PurgeIndex has the index cleared of all that it has dropped, when the Update ends.
 func (u *Update) PurgeIndex() error { return disk.Write(u.store.purgeMark(u.Project), nil) }
@@ -152,39 +150,6 @@ func (u *Update) ForbidSessions(sessions ...string) error {
 		tombstones = append(tombstones, marks.Tombstone{ID: marks.SessionKey(session)})
 	}
 	return u.store.tombstones.Add(tombstones...)
-}
-
-// Prune erases the history that ended before a time, and returns how many turns that is.
-// It takes whole sittings, so no answer loses its prompt. Notes stay, and so do turns that have no date.
-func (u *Update) Prune(before time.Time, dryRun bool) (int, error) {
-	if before.After(u.store.options.Now()) {
-		return 0, errors.New("that time is in the future; give an age such as 180d, or a past date")
-	}
-	groups, err := u.Index().LatestGroups(index.Turns, -1)
-	if err != nil {
-		return 0, err
-	}
-	turns, err := u.ItemsOf(slices.DeleteFunc(groups, func(g index.Group) bool { return g.First <= 0 || g.Last >= before.Unix() })...)
-	keys := map[string]bool{}
-	for _, turn := range turns {
-		keys[turn.ID] = true
-	}
-	if err != nil || dryRun || len(keys) == 0 {
-		return len(keys), err
-	}
-	return len(keys), u.prune(turns)
-}
-
-// prune erases turns that are too many for tombstones, which hooks read.
-func (u *Update) prune(turns []index.Item) error {
-	gone := Plan{Turns: turns}.Gone(u.View, nil)
-	if err := (marks.Pruned{Dir: u.store.state}).Add(u.store.options.Now(), slices.Collect(maps.Keys(gone.IDs))); err != nil {
-		return err
-	}
-	if err := u.clearCopies(gone); err != nil {
-		return err
-	}
-	return u.removeTurns(turns)
 }
 
 func (u *Update) removeTurns(turns []index.Item) error {

@@ -16,7 +16,7 @@ import (
 // ManyMissing is how many notes must go at once for that to be taken as an accident.
 const ManyMissing = 3
 
-func (s *Store) absences(p Project) marks.Absences { return marks.AbsencesOf(s.state, p.Name) }
+func (s *Store) absences(p Project) marks.Absences { return marks.AbsencesOf(s.State, p.Name) }
 
 // recordAbsences takes a note or two that have gone for deleted. More at once, or the last of a folder that may be
 // a mount point, are only missing. A note whose file comes back is neither, and one that was only renamed never was.

@@ -20,7 +20,7 @@ func (u *Update) LinkNote(id string, turns ...memory.Turn) error {
 			continue
 		}
 		turn, _ = u.store.Privacy.Turn(turn) // as its copy will be met
-		origins = append(origins, marks.Origin{Turn: marks.TemporaryKey(turn), Note: id, Provisional: true})
+		origins = append(origins, marks.Origin{Turn: marks.TemporaryKey(marks.KeyByWords(turn)), Note: id, Provisional: true})
 	}
 	return u.store.origins.Add(origins...)
 }
@@ -75,7 +75,7 @@ func (u *Update) linkToNotes(turns []memory.Turn) error {
 		delete(hiding, turn.Session)
 		notes, deleted := u.Origins().NotesFrom(turn.Key), u.Tombstones().Has(turn.Key)
 		if len(notes) == 0 && turn.Host != "" {
-			notes = u.Origins().NotesFrom(marks.TemporaryKey(turn))
+			notes = u.Origins().NotesFrom(marks.TemporaryKey(marks.KeyByWords(turn)))
 			alive := slices.DeleteFunc(slices.Clone(notes), u.Tombstones().Has)
 			for _, id := range alive {
 				origins = append(origins, marks.Origin{Turn: turn.Key, Note: id})

@@ -48,14 +48,14 @@ func (r *reconciler) migrateFile(ctx context.Context, path string) error {
 	}
 	turns, unreadable, err := history.ReadFormat1(path)
 	if err == nil {
-		err = errors.Join(disk.Write(r.state.Path("enrichment-due"), nil), r.Log.SetAside(path, unreadable), r.indexChanges(ctx))
+		err = errors.Join(disk.Write(r.State.Path("enrichment-due"), nil), r.Log.SetAside(path, unreadable), r.indexChanges(ctx))
 	}
 	if err != nil {
 		return err
 	}
 	u := r.update()
 	paused := r.Pauses.For(r.project.Name) // of which the first release knows nothing
-	turns, err = marks.Pruned{Dir: r.state}.Filter(slices.DeleteFunc(turns, func(turn memory.Turn) bool {
+	turns, err = marks.Pruned{Dir: r.State}.Filter(slices.DeleteFunc(turns, func(turn memory.Turn) bool {
 		return u.TurnDeleted(turn) || paused.Cover(turn)
 	}))
 	if err := cmp.Or(err, u.Err()); err != nil {
@@ -75,7 +75,7 @@ func (r *reconciler) migrateFile(ctx context.Context, path string) error {
 
 // EnrichmentDue reports whether turns of format 1 have come in since Enriched was last called.
 // Their transcripts may tell who wrote them, on which branch, and what was done.
-func (s *Store) EnrichmentDue() bool { return disk.Exists(s.state.Path("enrichment-due")) }
+func (s *Store) EnrichmentDue() bool { return disk.Exists(s.State.Path("enrichment-due")) }
 
 // Enriched records that those transcripts have been read.
-func (s *Store) Enriched() error { return disk.Remove(s.state.Path("enrichment-due")) }
+func (s *Store) Enriched() error { return disk.Remove(s.State.Path("enrichment-due")) }

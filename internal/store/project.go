@@ -13,8 +13,6 @@ type (
 	Project = place.Project
 	// Note is a note and its place in the store.
 	Note = place.Note
-	// Team is how a project stands to the notes in its repository.
-	Team = place.Team
 	// Followed is a folder or file whose documents belong to a project.
 	Followed = place.Followed
 )
@@ -22,7 +20,6 @@ type (
 // The errors of naming a project, and of using its team's notes.
 var (
 	ErrAmbiguous = place.ErrAmbiguous
-	ErrNoTeam    = place.ErrNoTeam
 	ErrUntrusted = place.ErrUntrusted
 )
 
@@ -64,9 +61,8 @@ func (s *Store) Join(ctx context.Context, name, dir string) error {
 
 // Draft has folders given their projects in memory alone, until it ends. It is for looking without leaving a trace.
 func (s *Store) Draft() (end func()) {
-	set := func(draft *project.Known) { s.places.Registry.Draft = draft; s.Finder = s.places }
-	set(new(s.places.Registry.Read()))
-	return func() { set(nil) }
+	s.places.Registry.Draft = new(s.places.Registry.Read())
+	return func() { s.places.Registry.Draft = nil }
 }
 
 // Finder is the part of a place.Directory that looks projects up by name.
@@ -87,4 +83,4 @@ func Notes(projects ...Project) (notes []Note, unreadable []error, err error) {
 }
 
 // Places returns the directory of projects, for a backup to read and fill.
-func (s *Store) Places() place.Directory { return s.places }
+func (s *Store) Places() place.Directory { return *s.places }

@@ -27,7 +27,7 @@ func (u *Update) RestoreTurns(given []memory.Turn, undelete bool) (restored int,
 	if undelete {
 		restored, err = u.undelete(turns)
 	} else {
-		turns, err = marks.Pruned{Dir: u.store.state}.Filter(turns)
+		turns, err = marks.Pruned{Dir: u.store.State}.Filter(turns)
 	}
 	if err != nil {
 		return 0, err

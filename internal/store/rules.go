@@ -7,7 +7,7 @@ import (
 
 // JudgedNotes holds the ids of format 1's notes that have passed as the person's own rules. They have no quote
 // to show that, and their files are left as they are.
-func (s *Store) JudgedNotes() state.Set { return state.Set(s.state.Path("judged-notes.jsonl")) }
+func (s *Store) JudgedNotes() state.Set { return state.Set(s.State.Path("judged-notes.jsonl")) }
 
 // IsRule is the note's method of that name, for a note of any format.
 func (s *Store) IsRule(n memory.Note) bool {

@@ -57,10 +57,11 @@ type Store struct {
 	Log     eventlog.Log
 	Inbox   inbox.Inbox
 	Pauses  pause.Log
+	// State is the folder in which every package keeps its records.
+	State state.Dir
 
 	options    Options
-	state      state.Dir
-	places     place.Directory
+	places     *place.Directory
 	tombstones *marks.Tombstones
 	origins    *marks.Origins
 	// catalog is that of the project last used. A history may span more projects than a process can hold open.
@@ -71,18 +72,18 @@ type Store struct {
 	rehearsal *view.Rehearsal
 }
 
-// StateDir returns the folder in which every package keeps its records, for the store in home.
+// StateDir returns the State of the store in home.
 func StateDir(home string) state.Dir { return state.Dir(filepath.Join(home, "state")) }
 
 // Open touches no file. place.CheckFormat comes first.
 func Open(options Options) *Store {
 	dir, rules := StateDir(options.Home), privacy.New(options.Home, options.Privacy)
 	log := eventlog.Log{Dir: dir, Now: options.Now}
-	places := place.Directory{Home: options.Home, Settings: options.Projects, State: dir,
+	places := &place.Directory{Home: options.Home, Settings: options.Projects, State: dir,
 		Registry: project.Registry{Path: dir.Path("places.json"), Format1Path: dir.Path("projects.json")}}
 	return &Store{
 		Privacy: rules, Log: log, Inbox: inbox.Inbox{Log: log, Privacy: rules}, Pauses: pause.Log{State: dir, Now: options.Now},
-		options: options, state: dir, places: places, Finder: places,
+		State: dir, options: options, places: places, Finder: places,
 		tombstones: marks.NewTombstones(dir, options.Now), origins: marks.NewOrigins(dir),
 	}
 }
@@ -98,7 +99,7 @@ func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
 	const longestWait = 2 * time.Minute
 	ctx, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
-	return disk.Lock(ctx, s.state.Path("write.lock"))
+	return disk.Lock(ctx, s.State.Path("write.lock"))
 }
 
 func (s *Store) wakeWorker() {
@@ -121,8 +122,6 @@ type (
 	Found = view.Found
 	// Tombstones tells what was deleted.
 	Tombstones = view.Tombstones
-	// Stated says what became of the notes that an exchange stated.
-	Stated = view.Stated
 )
 
 // What can have become of the notes that an exchange stated.

@@ -6,20 +6,15 @@ import (
 
 	"github.com/remora/remora/internal/store/eventlog"
 	"github.com/remora/remora/internal/store/internal/trust"
+	"github.com/remora/remora/internal/store/place"
 )
 
-// What TakeTeamNews says of a note that was changed, and of one that needs the user.
-const (
-	TeamNoteWritten  = trust.Written
-	TeamNoteUnmerged = trust.Unmerged
-)
-
-func (s *Store) trust(p Project) trust.Records { return trust.Of(s.state, p.Name) }
+func (s *Store) trust(p Project) trust.Records { return trust.Of(s.State, p.Name) }
 
 // TrustTeam starts or stops using the repository's team notes, and returns the project as it then is.
 func (s *Store) TrustTeam(ctx context.Context, p Project, trusted bool) (Project, error) {
 	if team := p.Team(); !team.Exists && (trusted || !team.Judged) {
-		return p, ErrNoTeam
+		return p, place.ErrNoTeam
 	}
 	notes, _, err := p.TeamNotes()
 	var shown []trust.Change

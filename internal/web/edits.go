@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/store/note"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // saved answers a write with the note as it was stored, and says whether any of what was typed was taken out.
@@ -40,7 +41,7 @@ func addNote(c call) (any, error) {
 	}
 	typed := slices.Concat([]string{draft.Text}, draft.Tags, draft.Files, draft.Commands)
 	added, err := edit.Add(c.Context(), c.Store, c.project, scope, memory.Note{Text: draft.Text, Kind: draft.Kind, Tags: draft.Tags,
-		Files: draft.Files, Commands: draft.Commands, Pinned: draft.Pinned, Enforce: draft.Enforce}, edit.ByHand)
+		Files: draft.Files, Commands: draft.Commands, Pinned: draft.Pinned, Enforce: draft.Enforce}, reason.ByHand)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // Start is where the clock begins.
@@ -59,7 +60,7 @@ func (r *Rig) Pass(d time.Duration) { r.Clock = r.Clock.Add(d) }
 // Add stores a personal note.
 func (r *Rig) Add(draft memory.Note) store.Note {
 	r.T.Helper()
-	added, err := edit.Add(r.T.Context(), r.Store, r.Project, memory.Personal, draft, edit.ByHand)
+	added, err := edit.Add(r.T.Context(), r.Store, r.Project, memory.Personal, draft, reason.ByHand)
 	r.Check(err)
 	return added.Note
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 func (a commands) addCommand() *cobra.Command {
@@ -46,7 +47,7 @@ func (a commands) addCommand() *cobra.Command {
 			} else if team {
 				scope = memory.Team
 			}
-			added, err := edit.Add(ctx, a.App.Store, project, scope, draft, edit.ByHand)
+			added, err := edit.Add(ctx, a.App.Store, project, scope, draft, reason.ByHand)
 			if err != nil {
 				return err
 			}

@@ -22,6 +22,7 @@ import (
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/edit"
 	"github.com/remora/remora/internal/system/disk"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 const chatHelp = `/memory [WORDS]  list the notes, or search notes and history
@@ -194,7 +195,7 @@ func (c chatter) handle(ctx context.Context, line string) error {
 	case "/memory":
 		return c.show(ctx, rest)
 	case "/add":
-		added, err := edit.Add(ctx, c.App.Store, c.project, memory.Personal, memory.Note{Text: rest}, edit.ByHand)
+		added, err := edit.Add(ctx, c.App.Store, c.project, memory.Personal, memory.Note{Text: rest}, reason.ByHand)
 		if err != nil {
 			return err
 		}

@@ -53,11 +53,10 @@ const unusedAfter = 60 * 24 * time.Hour
 // Tidier finds and settles concerns.
 type Tidier struct {
 	Store *store.Store
-	State state.Dir
 }
 
 // dismissed holds the concerns that the user has let stand.
-func (t Tidier) dismissed() state.Set { return state.Set(t.State.Path("dismissed.jsonl")) }
+func (t Tidier) dismissed() state.Set { return state.Set(t.Store.State.Path("dismissed.jsonl")) }
 
 // Review lists the concerns about the notes of projects, most pressing first. A note is in
 // at most one, so they can be resolved in any order, and resolving one may uncover another.

@@ -46,7 +46,7 @@ type exporter struct {
 
 // Write writes the export. The same store gives the same bytes.
 func (e Export) Write(ctx context.Context, s *store.Store, w io.Writer) (Counts, error) {
-	x := exporter{Export: e, store: s, origins: marks.NewOrigins(s.Places().State)}
+	x := exporter{Export: e, store: s, origins: marks.NewOrigins(s.State)}
 	x.Projects = slices.SortedFunc(slices.Values(e.Projects), func(a, b store.Project) int { return cmp.Compare(a.Name, b.Name) })
 	x.journals = x.filesIn(journalsFolder) // first, since they must not be ahead of the notes
 	entries, err := x.readNotes(ctx)
@@ -124,7 +124,7 @@ func (n *noteEntry) describeFile(dir string) error {
 // filesIn returns the contents of a folder of the state, by name.
 func (x *exporter) filesIn(folder string) map[string]string {
 	files := map[string]string{}
-	for _, path := range state.List(x.store.Places().State.Path(folder)) {
+	for _, path := range state.List(x.store.State.Path(folder)) {
 		if data, _ := disk.ReadFile(path); len(data) > 0 { // without a journal, everything is compared again
 			files[filepath.Base(path)] = string(data)
 		}
@@ -134,13 +134,11 @@ func (x *exporter) filesIn(folder string) map[string]string {
 
 func (x *exporter) addTurns() (failure error) {
 	for _, p := range x.Projects {
-		for _, name := range p.HistoryFiles() {
-			_, err := p.ReadHistory(name, store.Bookmark{}, func() {}, func(turn memory.Turn) {
-				x.Turns, failure = x.Turns+1, cmp.Or(failure, x.add(turns, &turnEntry{p.Name, turn, slices.Sorted(slices.Values(x.origins.NotesFrom(turn.Key)))}))
-			})
-			if err := cmp.Or(err, failure); err != nil {
-				return err
-			}
+		err := p.EachTurn(func(turn memory.Turn) {
+			x.Turns, failure = x.Turns+1, cmp.Or(failure, x.add(turns, &turnEntry{p.Name, turn, slices.Sorted(slices.Values(x.origins.NotesFrom(turn.Key)))}))
+		})
+		if err := cmp.Or(err, failure); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -165,7 +163,7 @@ func (x *exporter) addState() error {
 	if !x.Whole {
 		return nil
 	}
-	dir := x.store.Places().State
+	dir := x.store.State
 	tombstones := marks.NewTombstones(dir, x.store.Log.Now)
 	pruned, err := marks.Pruned{Dir: dir}.All()
 	documents, unread := x.store.Places().Followed(place.Everywhere)

@@ -207,7 +207,7 @@ func (im *importer) restoreState(ctx context.Context, entry *stateEntry) error {
 		deleted = slices.DeleteFunc(deleted, func(t marks.Tombstone) bool { return held[t.ID] })
 	}
 	return im.store.Update(ctx, im.Into, func(*store.Update) error {
-		dir, now := im.store.Places().State, im.store.Log.Now
+		dir, now := im.store.State, im.store.Log.Now
 		tombstones, pruned := marks.NewTombstones(dir, now), marks.Pruned{Dir: dir}
 		known, err := pruned.All()
 		if err := errors.Join(err, tombstones.Load()); err != nil {

@@ -24,12 +24,6 @@ func Add(ctx context.Context, s *store.Store, p store.Project, scope memory.Scop
 	return store.Write(ctx, s, p, func(u *store.Update) (Added, error) { return AddIn(u, scope, draft, why) })
 }
 
-// Who asked for a note, as the log says it.
-const (
-	ByHand  = reason.ByHand
-	ByAgent = reason.ByAgent
-)
-
 // AddIn is Add within an update.
 func AddIn(u *store.Update, scope memory.Scope, draft memory.Note, why string) (added Added, err error) {
 	if err := checkGuard(draft); err != nil {
@@ -104,7 +98,7 @@ func GiveToTeam(ctx context.Context, s *store.Store, p store.Project, id string)
 		if !u.Tombstones().HasTextSince(own.Text, own.Created) {
 			draft.Created = own.Created // or else sharing it is saying it anew
 		}
-		shared, err := AddIn(u, memory.Team, draft, ByHand)
+		shared, err := AddIn(u, memory.Team, draft, reason.ByHand)
 		if err != nil {
 			return own, err
 		}

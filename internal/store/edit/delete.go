@@ -105,7 +105,7 @@ func (d *deletion) preview(v *store.View) (preview Preview, err error) {
 	if err != nil {
 		return preview, err
 	}
-	plan, err := store.Foresee(v, items, d.absent...)
+	plan, err := store.PlanErasure(v, items, d.absent...)
 	for _, n := range plan.Notes {
 		preview.Notes = append(preview.Notes, *n.Note)
 	}

@@ -28,7 +28,7 @@ func Move(ctx context.Context, s *store.Store, p store.Project, id string, to me
 		}
 		draft := old.Note
 		draft.ID, draft.Path, draft.Supersedes, draft.ConflictsWith = "", "", nil, nil
-		moved, err := AddIn(u, to, draft, ByHand)
+		moved, err := AddIn(u, to, draft, reason.ByHand)
 		if err != nil {
 			return old, err
 		}

@@ -29,7 +29,7 @@ func Parse(content string) memory.Note {
 		n.Problem = reason.NotUTF8
 	}
 	if HasConflictMarkers(content) {
-		n.Status, n.Problem = memory.Review, memory.UnmergedProblem
+		n.Status, n.Problem = memory.Review, reason.ConflictMarkers
 	}
 	return n
 }

@@ -1,4 +1,4 @@
-// Package note is the format of a note's file, Markdown with optional YAML front matter, and of exports.
+// Package note is the format of a note's file, Markdown with optional YAML front matter.
 // It only reads and encodes: the store does the writing.
 package note
 

@@ -43,3 +43,13 @@ func (p Project) HistoryFiles() (names []string) {
 func (p Project) ReadHistory(name string, from history.Bookmark, restart func(), yield func(memory.Turn)) (history.Bookmark, error) {
 	return history.ReadOn(filepath.Join(p.HistoryDir(), name), from, restart, yield)
 }
+
+// EachTurn yields all the turns of its history.
+func (p Project) EachTurn(yield func(memory.Turn)) error {
+	for _, name := range p.HistoryFiles() {
+		if _, err := p.ReadHistory(name, history.Bookmark{}, func() {}, yield); err != nil {
+			return err
+		}
+	}
+	return nil
+}

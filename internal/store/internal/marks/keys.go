@@ -17,8 +17,8 @@ func KeyOfRepeat(turn memory.Turn) string {
 	return memory.NewKey(KeyByWords(turn), turn.Time.Format(time.RFC3339Nano))
 }
 
-// TemporaryKey is what a prompt's notes are linked to until the transcript gives the prompt's real one.
-func TemporaryKey(prompt memory.Turn) string { return memory.NewKey(KeyByWords(prompt), "notes") }
+// TemporaryKey is what the notes of the prompt with this KeyByWords are linked to, until the transcript gives the prompt's real one.
+func TemporaryKey(byWords string) string { return memory.NewKey(byWords, "notes") }
 
 // SessionKey is the id of a session's tombstone, which covers the turns that had not been read yet.
 func SessionKey(session string) string { return memory.NewKey("session", session) }

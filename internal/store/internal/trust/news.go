@@ -14,14 +14,6 @@ import (
 	"github.com/remora/remora/internal/text/reason"
 )
 
-// What can become of a team's note.
-const (
-	Written  = reason.TeamWritten
-	Unmerged = reason.TeamUnmerged
-	retired  = reason.TeamRetired
-	removed  = reason.TeamRemoved
-)
-
 // Change is one to a team's note. It is announced once, however often branches and worktrees bring it back.
 type Change struct {
 	eventlog.Mention
@@ -30,19 +22,19 @@ type Change struct {
 
 // Writing is the change by which a note came to be as it is. Its key covers all that the note can make an agent read.
 func Writing(n memory.Note) Change {
-	why := Written
+	why := reason.TeamWritten
 	switch {
 	case n.Unmerged():
-		why = Unmerged
+		why = reason.TeamUnmerged
 	case n.Status != memory.Active:
-		why = retired
+		why = reason.TeamRetired
 	}
 	return Change{eventlog.Mention{ID: n.ID, Why: why}, ident.Derive(12, n.ID, n.Revision(), n.Extra)}
 }
 
 // Removal is the change by which a note went.
 func Removal(item index.Item) Change {
-	return Change{eventlog.Mention{ID: item.ID, Why: removed}, ident.Derive(12, removed, item.ID, strconv.FormatInt(item.Digest, 36))}
+	return Change{eventlog.Mention{ID: item.ID, Why: reason.TeamRemoved}, ident.Derive(12, reason.TeamRemoved, item.ID, strconv.FormatInt(item.Digest, 36))}
 }
 
 func (r Records) known() state.Set { return state.Set(r.dir.Path("known.jsonl")) }
