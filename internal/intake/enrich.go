@@ -7,7 +7,6 @@ import (
 
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/system/disk"
 )
 
@@ -54,21 +53,6 @@ func inSteps(files []*importFile) (steps [][]string) {
 		steps[len(steps)-1], size = append(steps[len(steps)-1], file.path), size+file.info.Size()
 	}
 	return steps
-}
-
-// sessionHolders returns the project of every session in the store.
-func (in Intake) sessionHolders(ctx context.Context) (map[string]store.Project, error) {
-	holders := map[string]store.Project{}
-	for _, p := range in.Store.Projects() {
-		groups, err := store.Read(ctx, in.Store, p, func(v *store.View) ([]index.Group, error) { return v.Index().LatestGroups(index.Turns, -1) })
-		if err != nil {
-			return nil, err
-		}
-		for _, group := range groups {
-			holders[group.Name] = p
-		}
-	}
-	return holders, nil
 }
 
 // onlyKnownExchanges keeps the turns that history has, and those that follow one of its prompts.

@@ -2,7 +2,6 @@ package intake
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -76,9 +75,8 @@ func (ps *Places) reachesExcluded(call memory.ToolCall) bool {
 		}
 	}
 	return ps.isExcluded(call.Dir) || slices.ContainsFunc(paths, func(file string) bool {
-		if inHome, ok := strings.CutPrefix(file, "~/"); ok {
-			home, _ := os.UserHomeDir() // without one, it is no path
-			file = filepath.Join(home, inHome)
+		if strings.HasPrefix(file, "~/") {
+			file = disk.ExpandHome(file)
 		} else if file != "" && !transcript.IsAbsolute(file) {
 			file = path.Join(call.Dir, file)
 		}

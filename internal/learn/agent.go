@@ -120,7 +120,7 @@ func (l Learner) ForgetForAgent(ctx context.Context, p store.Project, id string)
 		case n.Status == memory.Superseded:
 			retired = true
 		default:
-			retired, err = object(u, n.Note, reason.AgentForgets, false)
+			retired, err = retireOrAsk(u, n.Note, reason.AgentForgets, false)
 		}
 		return err
 	})

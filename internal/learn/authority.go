@@ -29,9 +29,9 @@ func guarded(n memory.Note) bool {
 	return n.Pinned || n.Enforce || n.IsRule() || n.Prescribes() && n.By == ""
 }
 
-// object retires a note on the word of an agent or a model. If that is not enough, the note
+// retireOrAsk retires a note on the word of an agent or a model. If that is not enough, the note
 // stays in use, and the user is asked in `remora tidy`.
-func object(u *store.Update, n memory.Note, why string, ask bool) (retired bool, err error) {
+func retireOrAsk(u *store.Update, n memory.Note, why string, ask bool) (retired bool, err error) {
 	if !ask && !guarded(n) {
 		return true, u.RetireNote(n, why)
 	}

@@ -82,9 +82,9 @@ func (l Learner) retireOutdated(u *store.Update, all []distill.Outdated, ask boo
 		case isProposal(*now.Note):
 			err = u.RetireNote(*now.Note, reason.Withdrawn)
 		case now.Note.Status == memory.Active && ask:
-			_, err = object(u, *now.Note, reason.With(reason.ModelSays, l.Store.Privacy.Mask(outdated.Why)), true)
+			_, err = retireOrAsk(u, *now.Note, reason.With(reason.ModelSays, l.Store.Privacy.Mask(outdated.Why)), true)
 		case now.Note.Status == memory.Active && outdated.Since.ByPerson() && !outdated.Since.Time.Before(now.Note.Created):
-			_, err = object(u, *now.Note, reason.SaidOtherwise, false)
+			_, err = retireOrAsk(u, *now.Note, reason.SaidOtherwise, false)
 		}
 		if err != nil {
 			return err

@@ -9,7 +9,6 @@ import (
 	"github.com/remora/remora/internal/statement"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/index"
-	"github.com/remora/remora/internal/text/excerpt"
 	"github.com/remora/remora/internal/text/reason"
 )
 
@@ -31,10 +30,9 @@ func (l Learner) CaptureRepeated(ctx context.Context, p store.Project) error {
 	}
 	var rules []string
 	for _, s := range sayings {
-		draft, bearingOn := memory.Note{Text: s.Text, Kind: s.Kind}, statement.Comparer(s.Statement)
+		draft, bearingOn := draftOf(s.Statement), statement.Comparer(s.Statement)
 		var earlier []memory.Turn
 		if draft.Prescribes() {
-			draft.Quote = excerpt.Cut(s.Sentence, quoteChars, nil)
 			earlier, err = store.Read(ctx, l.Store, p, func(v *store.View) ([]memory.Turn, error) { return l.earlierSayings(v, s.Statement, s.prompt) })
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {

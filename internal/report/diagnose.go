@@ -1,4 +1,3 @@
-// Package report counts what memory holds and has done, and finds what stands in its way.
 package report
 
 import (
@@ -14,29 +13,14 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/remora/remora/internal/code"
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/model"
 	"github.com/remora/remora/internal/model/llm"
-	"github.com/remora/remora/internal/share"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/eventlog"
 	"github.com/remora/remora/internal/store/vector"
-	"github.com/remora/remora/internal/system/config"
 	"github.com/remora/remora/internal/system/disk"
 )
-
-// Reporter looks at one store.
-type Reporter struct {
-	Home     string
-	Config   config.Config
-	Now      func() time.Time
-	Store    *store.Store
-	Embedder *model.Embedder
-	Meter    model.Meter
-	Code     code.Reader
-	Remotes  share.Remotes
-}
 
 // The grades of a Finding.
 const (

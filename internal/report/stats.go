@@ -85,13 +85,6 @@ func (r Reporter) Counts(ctx context.Context, p store.Project) (Stats, error) {
 	return stats, err
 }
 
-func count(holds bool) int {
-	if holds {
-		return 1
-	}
-	return 0
-}
-
 func countIndexed(v *store.View) (stats Stats, err error) {
 	totals, err := v.Index().Totals()
 	if err != nil {

@@ -3,7 +3,6 @@ package web
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/remora/remora/internal/learn/rules"
 	"github.com/remora/remora/internal/learn/tidy"
@@ -20,9 +19,7 @@ func listNotes(c call) (any, error) {
 		return nil, err
 	}
 	if tag := c.param("tag"); tag != "" {
-		notes = slices.DeleteFunc(notes, func(n store.Note) bool {
-			return !slices.ContainsFunc(n.Tags, func(own string) bool { return strings.EqualFold(strings.TrimLeft(own, "#"), tag) })
-		})
+		notes = slices.DeleteFunc(notes, func(n store.Note) bool { return !n.HasTag(tag) })
 	}
 	lists := map[string][]store.Note{}
 	for _, n := range notes {

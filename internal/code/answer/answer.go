@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/remora/remora/internal/code/codebase"
 	"github.com/remora/remora/internal/code/intent"
 	"github.com/remora/remora/internal/code/passage"
@@ -190,8 +192,5 @@ func (w *writer) note(file *source.File, start, end int) {
 }
 
 func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(count, " ", noun, "s")
+	return fmt.Sprint(count, " ", english.PluralWord(count, noun, ""))
 }

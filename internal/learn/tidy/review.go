@@ -1,3 +1,4 @@
+// Package tidy finds the notes that need the user's decision, such as those that repeat or contradict one another, and settles them. It calls no model.
 package tidy
 
 import (

@@ -39,24 +39,18 @@ type Request struct {
 // Message is one turn. Pass a Response's Message back as it is: it also holds the model's reasoning,
 // which is valid only while the system prompt, the tools and every earlier message are unchanged.
 type Message struct {
-	Role string `json:"role"`
-	Text string `json:"text,omitempty"`
+	Role string
+	Text string
 	// Calls are the assistant's, and Results the user's answers to all of them, in the next message.
-	Calls   []ToolCall   `json:"calls,omitempty"`
-	Results []ToolResult `json:"results,omitempty"`
+	Calls   []ToolCall
+	Results []ToolResult
 	// Cache marks the end of a prefix that other conversations share. The last two marks count.
-	Cache bool `json:"cache,omitempty"`
+	Cache bool
 
 	blocks    []block
 	reasoning string
 	// extras hold, by call, what the server attached to it and wants back.
 	extras map[string]json.RawMessage
-}
-
-// Plain returns the message without its reasoning, for use after a prefix that has changed.
-func (m Message) Plain() Message {
-	m.blocks, m.reasoning, m.extras = nil, "", nil
-	return m
 }
 
 // Tool is a function that the model may call.
@@ -69,16 +63,16 @@ type Tool struct {
 
 // ToolCall is the model's request to run a Tool. Input is always a JSON object, empty if the model garbled it.
 type ToolCall struct {
-	ID    string          `json:"id"`
-	Name  string          `json:"name"`
-	Input json.RawMessage `json:"input"`
+	ID    string
+	Name  string
+	Input json.RawMessage
 }
 
 // ToolResult answers the ToolCall with the same ID.
 type ToolResult struct {
-	ID     string `json:"id"`
-	Text   string `json:"text"`
-	Failed bool   `json:"failed,omitempty"`
+	ID     string
+	Text   string
+	Failed bool
 }
 
 // Stop is why a reply ended.

@@ -1,4 +1,3 @@
-// Package tidy finds the notes that repeat or contradict one another, with no model call.
 package tidy
 
 import (
