@@ -3,7 +3,6 @@ package command
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"time"
 )
@@ -19,9 +18,4 @@ func clock() (func() time.Time, error) {
 		return time.Now, fmt.Errorf("REMORA_NOW must be a time such as 2026-03-02T10:00:00Z, not %q", given)
 	}
 	return now.Local, nil
-}
-
-// switchedOff reads REMORA_OFF. Whatever is not plainly "no" keeps Remora out.
-func switchedOff() bool {
-	return !slices.Contains([]string{"", "0", "false", "no"}, strings.ToLower(strings.TrimSpace(os.Getenv("REMORA_OFF"))))
 }

@@ -2,7 +2,6 @@
 package command
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	xterm "golang.org/x/term"
 
 	"github.com/remora/remora/internal/app"
 	"github.com/remora/remora/internal/cli/term"
@@ -130,29 +128,7 @@ func (a *Env) Done(format string, args ...any) {
 // IsContainer reports whether a project was asked for by its very own name, as an assistant's is.
 func (a *Env) IsContainer(p store.Project) bool { return a.ProjectName == p.Name }
 
-// Confirm asks a person at a terminal. A script is taken to mean what it says.
-func (a *Env) Confirm(ctx context.Context, question string) bool {
-	return !a.Interactive() || a.JSON || IsYes(a.Ask(ctx, question+" [y/N]"))
-}
-
-// Ask returns a person's answer, in lower case. It is empty if none came.
-func (a *Env) Ask(ctx context.Context, question string) string {
-	answer, _ := a.Answer(ctx, question)
-	return answer
-}
-
-// Answer is Ask where Enter alone means something. Ctrl-C and Ctrl-D give an error.
-func (a *Env) Answer(ctx context.Context, question string) (string, error) {
-	fmt.Fprint(a.Err, term.Harmless(question)+" ")
-	line, err := term.Await(ctx, func() (string, error) { return bufio.NewReader(a.In).ReadString('\n') })
-	return strings.ToLower(strings.TrimSpace(line)), err
-}
-
-// IsYes reports whether an answer agrees.
-func IsYes(answer string) bool { return slices.Contains([]string{"y", "yes", "是"}, answer) }
-
-// Interactive reports whether a person is typing the input.
-func (a *Env) Interactive() bool {
-	file, ok := a.In.(*os.File)
-	return ok && xterm.IsTerminal(int(file.Fd()))
+// switchedOff reads REMORA_OFF. Whatever is not plainly "no" keeps Remora out.
+func switchedOff() bool {
+	return !slices.Contains([]string{"", "0", "false", "no"}, strings.ToLower(strings.TrimSpace(os.Getenv("REMORA_OFF"))))
 }

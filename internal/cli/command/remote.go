@@ -64,7 +64,7 @@ func (a *Env) Upload(ctx context.Context, project store.Project, container bool)
 	return err
 }
 
-// ThenUpload is inProject for a command that changes the project.
+// ThenUpload is InProject for a command that changes the project.
 func (a *Env) ThenUpload(run func(context.Context, store.Project, []string) error) func(*cobra.Command, []string) error {
 	return a.InProject(func(ctx context.Context, project store.Project, args []string) error {
 		if err := run(ctx, project, args); err != nil {

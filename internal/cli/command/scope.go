@@ -37,7 +37,7 @@ func (a *Env) Shown(project store.Project, all bool) []store.Project {
 		return a.Scope(project, all)
 	}
 	if a.JSON {
-		a.Err.Linef("This folder is no repository and has no memory. %s", a.Elsewhere(project))
+		a.Err.Linef("This folder is no repository and has no memory. %s", a.elsewhere(project))
 		return a.Scope(project, false)
 	}
 	a.Err.Line(a.Err.Paint(term.Dim, "This folder is no repository and has no memory, so this is from all projects."))
@@ -51,16 +51,17 @@ func (a *Env) Nothing(what string, projects []store.Project, advice string) {
 		where = a.Title(projects[0].Name)
 	}
 	a.Err.Linef("%s", strings.TrimSpace(fmt.Sprintf("%s in %s. %s", what, where, advice)))
-	if len(projects) > 1 {
-		projects = projects[:1]
-	}
-	if others := a.Elsewhere(projects[0]); others != "" {
+	a.PointElsewhere(projects[0])
+}
+
+// PointElsewhere names the other projects that have memory, if this one has none.
+func (a *Env) PointElsewhere(project store.Project) {
+	if others := a.elsewhere(project); others != "" {
 		a.Err.Linef("%s", others)
 	}
 }
 
-// Elsewhere names the other projects that have memory, if this one has none.
-func (a *Env) Elsewhere(project store.Project) string {
+func (a *Env) elsewhere(project store.Project) string {
 	others := a.App.Store.WithOthers(project)[1:]
 	if len(others) == 0 || project.Exists() {
 		return ""

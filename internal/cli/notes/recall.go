@@ -40,9 +40,7 @@ func (a commands) recallCommand() *cobra.Command {
 			})
 			return errors.Join(err, a.Report(r, func() {
 				a.showRecollection(r, text, explain)
-				if others := a.Elsewhere(project); others != "" {
-					a.Err.Linef("%s", others)
-				}
+				a.PointElsewhere(project)
 			}))
 		}),
 	}

@@ -35,9 +35,7 @@ func (a commands) rulesCommand() *cobra.Command {
 			if file == "" {
 				return a.Report(map[string]any{"rules": listed}, func() {
 					a.showRules(listed)
-					if others := a.Elsewhere(project); others != "" {
-						a.Err.Linef("%s", others)
-					}
+					a.PointElsewhere(project)
 				})
 			}
 			changed, err := rules.Write(disk.RealPath(disk.ExpandHome(file)), listed)

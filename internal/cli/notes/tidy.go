@@ -200,7 +200,7 @@ func (a commands) showTidied(result tidied, o tidyOptions) {
 
 func (a commands) showConcern(c tidy.Concern, label func(int) string) {
 	project := c.Notes[len(c.Notes)-1].Project
-	a.Out.Line(a.Out.Paint(term.Bold, c.Kind+":"), term.Flat(c.Why), a.Out.Paint(term.Dim, term.Flat(project)))
+	a.Out.Line(a.Out.Paint(term.Bold, c.Kind+":"), term.Flat(c.Why), a.Out.Paint(term.Dim, term.Flat(a.Title(project))))
 	for i, n := range c.Notes {
 		a.ShowNote(label(i), n)
 	}

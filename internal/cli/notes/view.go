@@ -3,7 +3,6 @@ package notes
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,8 +10,6 @@ import (
 	"github.com/remora/remora/internal/cli/command"
 	"github.com/remora/remora/internal/cli/term"
 	"github.com/remora/remora/internal/recall"
-	"github.com/remora/remora/internal/recall/action"
-	"github.com/remora/remora/internal/recall/browse"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/text/excerpt"
 )
@@ -102,105 +99,21 @@ func (a commands) viewNote(project store.Project, n store.Note) error {
 		if n.Enforce {
 			commandsLabel = "refuses"
 		}
-		var rows [][]term.Cell
-		for _, field := range [][2]string{
+		a.Out.Fields([][2]string{
 			{"id", n.ID}, {"created", term.Minute(n.Created)}, {"project", a.Title(n.Project)}, {"kind", n.Kind}, {"status", strings.Join(command.NoteMarks(n), ", ")},
 			{"tags", strings.Join(n.Tags, ", ")}, {"files", strings.Join(n.Files, ", ")}, {commandsLabel, strings.Join(n.Commands, "; ")}, {"supersedes", strings.Join(n.Supersedes, ", ")},
 			{"replaced by", strings.Join(newer, ", ")}, {"conflicts with", strings.Join(n.ConflictsWith, ", ")}, {"source", n.Source}, {"worded by", string(n.By)}, {"quote", n.Quote}, {"problem", n.Problem}, {"path", n.Path},
-		} {
-			if field[1] != "" {
-				rows = append(rows, []term.Cell{term.Dim.Cell(field[0]), term.Plain(field[1]), {}})
-			}
-		}
-		a.Out.Table(rows)
+		})
 	})
 }
 
-// viewTurn shows the conversation around a turn. A task has the id of its goal, and for that the rest of the task follows.
-func (a commands) viewTurn(ctx context.Context, found store.Found, around int) error {
-	task, err := browse.TaskHolding(ctx, a.App.Store, found)
-	if err != nil {
-		return err
-	}
-	if task != nil && task.ID != found.ID {
-		task = nil
-	}
-	fixes, err := action.FixesIn(ctx, a.App.Store, found.Project, found.Record)
-	if err != nil {
-		return err
-	}
-	turns, err := browse.Around(ctx, a.App.Store, found, around)
-	return a.showTurns(turns, found.ID, task, fixes, err)
-}
-
-func (a commands) showTurns(turns []recall.Hit, focus string, task *browse.Task, fixes []recall.Hit, err error) error {
-	if err != nil {
-		return err
-	}
-	report := map[string]any{"notes": []store.Note{}, "turns": turns}
-	if task != nil {
-		report["task"] = task
-	}
-	if len(fixes) > 0 {
-		report["fixes"] = fixes
-	}
-	return a.Report(report, func() {
-		for _, hit := range fixes {
-			a.Out.Line(term.Harmless(hit.Text) + "\n")
+func (a commands) showCommit(hit recall.Hit) error {
+	return a.Report(map[string]any{"notes": []store.Note{}, "commits": []recall.Hit{hit}}, func() {
+		a.Out.Line(term.Harmless(hit.Text) + "\n")
+		fields := [][2]string{{"commit", hit.ID}, {"date", term.Day(hit.Time)}, {"project", a.Title(hit.Project)}}
+		if hit.Reverted {
+			fields = append(fields, [2]string{"status", "reverted"})
 		}
-		for i, turn := range turns {
-			if i == 0 {
-				a.Out.Linef("Session %s in %s", turn.Session, a.Title(turn.Project))
-			}
-			a.showTurn(turn, turn.ID == focus)
-		}
-		if task != nil {
-			a.showRestOfTask(*task, turns)
-		}
+		a.Out.Fields(fields)
 	})
-}
-
-func (a commands) showTurn(turn recall.Hit, inFocus bool) {
-	marker := ""
-	if inFocus {
-		marker = a.Out.Paint(term.Yellow, "◀")
-	}
-	a.Out.Line("\n"+a.Out.Paint(term.Cyan, turn.ID), a.Out.Paint(term.Dim, term.Minute(turn.Time)), a.Out.Paint(term.Bold, command.SpeakerOf(turn)), marker)
-	for _, command := range turn.Commands {
-		a.Out.Line("   ", a.Out.Paint(term.Dim, a.Out.Fit("$ "+term.Flat(command), 4)))
-	}
-	if len(turn.Files) > 0 {
-		a.Out.Line("   ", a.Out.Paint(term.Dim, a.Out.Fit("files: "+term.Flat(strings.Join(turn.Files, ", ")), 4)))
-	}
-	if turn.Text != "" {
-		a.Out.Indented(turn.Text)
-	}
-}
-
-func (a commands) showRestOfTask(task browse.Task, shown []recall.Hit) {
-	if task.Host == "" { // a plain transcript may be one task from end to end, and it changed nothing
-		return
-	}
-	rest := slices.DeleteFunc(slices.Clone(task.Turns), func(turn recall.Hit) bool {
-		return slices.ContainsFunc(shown, func(other recall.Hit) bool { return other.ID == turn.ID })
-	})
-	if len(rest) > 0 {
-		a.Out.Line("\nThe task's other prompts and conclusions:")
-	}
-	for _, turn := range rest {
-		a.showTurn(turn, false)
-	}
-	var rows [][]term.Cell
-	for _, field := range [][2]string{
-		{"branch", task.Branch}, {"changed", strings.Join(task.Files, ", ")}, {"commits", strings.Join(task.Commits, ", ")}, {"pull request", task.PullRequest},
-		{"outcome", string(task.Outcome)},
-	} {
-		if field[1] != "" {
-			rows = append(rows, []term.Cell{term.Dim.Cell(field[0]), term.Plain(field[1]), {}})
-		}
-	}
-	if len(rows) > 0 {
-		a.Out.Line()
-		a.Out.Table(rows)
-	}
 }

@@ -23,7 +23,10 @@ func (a commands) viewSession(ctx context.Context, project store.Project, id str
 		}
 		turns, err = browse.Conversation(ctx, a.App.Store, project, id)
 	}
-	return a.showTurns(turns, "", nil, nil, err)
+	if err != nil {
+		return err
+	}
+	return a.showTurns(turns, "", nil, nil)
 }
 
 // viewTeamNote is for one that is not trusted yet.

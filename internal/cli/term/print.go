@@ -141,6 +141,17 @@ func (p *Printer) Table(rows [][]Cell) {
 	}
 }
 
+// Fields prints the names and values of those that have a value, as a table in which nothing is cut.
+func (p *Printer) Fields(fields [][2]string) {
+	var rows [][]Cell
+	for _, field := range fields {
+		if field[1] != "" {
+			rows = append(rows, []Cell{Dim.Cell(field[0]), Plain(field[1]), {}})
+		}
+	}
+	p.Table(rows)
+}
+
 // Fit cuts text to what is left of a terminal's line.
 func (p *Printer) Fit(text string, used int) string {
 	const least = 20

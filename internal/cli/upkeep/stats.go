@@ -47,9 +47,7 @@ func (a commands) statsCommand() *cobra.Command {
 					row("store", "%s, %s (%s of it cache), in %s", term.Plural(s.Projects, "project"),
 						humanize.IBytes(uint64(s.StoreBytes)), humanize.IBytes(uint64(s.CacheBytes)), a.App.Home),
 				}, spendingRows(s.Spending)...))
-				if others := a.Elsewhere(project); others != "" {
-					a.Err.Linef("%s", others)
-				}
+				a.PointElsewhere(project)
 			})
 		}),
 	}

@@ -22,7 +22,7 @@ func (a commands) viewDocuments(ctx context.Context, projects []store.Project) e
 		}
 		a.Out.Table(rows)
 		if len(rows) == 0 {
-			a.Err.Linef("No documents in %s yet. `remora ingest --dir FOLDER` adds some.", projects[0].Name)
+			a.Nothing("No documents", projects, "`remora ingest --dir FOLDER` adds some.")
 		}
 	})
 }
@@ -30,12 +30,6 @@ func (a commands) viewDocuments(ctx context.Context, projects []store.Project) e
 func (a commands) showSection(hit recall.Hit) error {
 	return a.Report(map[string]any{"notes": []store.Note{}, "documents": []recall.Hit{hit}}, func() {
 		a.Out.Line(term.Harmless(hit.Text) + "\n")
-		var rows [][]term.Cell
-		for _, field := range [][2]string{{"id", hit.ID}, {"date", term.Day(hit.Time)}, {"project", a.Title(hit.Project)}, {"under", strings.Join(hit.Headings, " › ")}, {"path", hit.Path}} {
-			if field[1] != "" {
-				rows = append(rows, []term.Cell{term.Dim.Cell(field[0]), term.Plain(field[1]), {}})
-			}
-		}
-		a.Out.Table(rows)
+		a.Out.Fields([][2]string{{"id", hit.ID}, {"date", term.Day(hit.Time)}, {"project", a.Title(hit.Project)}, {"under", strings.Join(hit.Headings, " › ")}, {"path", hit.Path}})
 	})
 }
