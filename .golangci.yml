@@ -22,283 +22,98 @@ linters:
         - {pattern: '^time\.(Now|Since)$', msg: use the clock that the package is handed}
     depguard:
       # What each layer may import, from the bottom up. No feature may import another.
+      # A folder is spelled out where it first appears, and stands for all that begins with it; so work needs two entries, to leave out worker.
       rules:
         leaves:
           files: ["**/internal/{text,system}/*.go", "**/internal/{text,system}/**/*.go", "!$test"]
           list-mode: lax
           deny: &project [{pkg: github.com/remora/remora/internal/, desc: imports point down}]
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
+          allow: [&text github.com/remora/remora/internal/text, &system github.com/remora/remora/internal/system]
         vocabulary:
           files: ["**/internal/memory/*.go", "**/internal/memory/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
+          allow: [*text, *system]
         models:
           files: ["**/internal/model/*.go", "**/internal/model/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
+          allow: [*text, *system, &memory github.com/remora/remora/internal/memory, &model github.com/remora/remora/internal/model]
         storage:
           files: ["**/internal/store/*.go", "**/internal/store/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
+          allow: [*text, *system, *memory, *model, &store github.com/remora/remora/internal/store]
         tools:
           files: ["**/internal/{rank,statement,transcript}/*.go", "**/internal/{rank,statement,transcript}/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
+          allow: [*text, *system, *memory, *model, *store, &rank github.com/remora/remora/internal/rank, &statement github.com/remora/remora/internal/statement, &transcript github.com/remora/remora/internal/transcript]
         intake:
           files: ["**/internal/intake/*.go", "**/internal/intake/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &intake github.com/remora/remora/internal/intake]
         learn:
           files: ["**/internal/learn/*.go", "**/internal/learn/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/learn
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &learn github.com/remora/remora/internal/learn]
         work:
           files: ["**/internal/work/*.go", "**/internal/work/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &work github.com/remora/remora/internal/work$, &in-work github.com/remora/remora/internal/work/]
         recall:
           files: ["**/internal/recall/*.go", "**/internal/recall/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/recall
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *work, *in-work, &recall github.com/remora/remora/internal/recall]
         code:
           files: ["**/internal/code/*.go", "**/internal/code/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/code
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &code github.com/remora/remora/internal/code]
         repolog:
           files: ["**/internal/repolog/*.go", "**/internal/repolog/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/repolog
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &repolog github.com/remora/remora/internal/repolog]
         share:
           files: ["**/internal/share/*.go", "**/internal/share/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/share
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, &share github.com/remora/remora/internal/share]
         session:
           files: ["**/internal/session/*.go", "**/internal/session/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
-            - github.com/remora/remora/internal/learn
-            - github.com/remora/remora/internal/recall
-            - github.com/remora/remora/internal/code
-            - github.com/remora/remora/internal/repolog
-            - github.com/remora/remora/internal/share
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/session
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *intake, *learn, *recall, *code, *repolog, *share, *work, *in-work, &session github.com/remora/remora/internal/session]
         worker:
           files: ["**/internal/worker/*.go", "**/internal/worker/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
-            - github.com/remora/remora/internal/learn
-            - github.com/remora/remora/internal/recall
-            - github.com/remora/remora/internal/code
-            - github.com/remora/remora/internal/repolog
-            - github.com/remora/remora/internal/share
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/worker
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *intake, *learn, *recall, *code, *repolog, *share, *work, *in-work, &worker github.com/remora/remora/internal/worker]
         report:
           files: ["**/internal/report/*.go", "**/internal/report/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
-            - github.com/remora/remora/internal/learn
-            - github.com/remora/remora/internal/recall
-            - github.com/remora/remora/internal/code
-            - github.com/remora/remora/internal/repolog
-            - github.com/remora/remora/internal/share
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/report
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *intake, *learn, *recall, *code, *repolog, *share, *work, *in-work, &report github.com/remora/remora/internal/report]
         agents:
           files: ["**/internal/host/*.go", "**/internal/host/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake/scribe
-            - github.com/remora/remora/internal/host
+          allow: [*text, *system, *memory, *transcript, &scribe github.com/remora/remora/internal/intake/scribe, &host github.com/remora/remora/internal/host]
         composition:
           files: ["**/internal/app/*.go", "**/internal/app/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
-            - github.com/remora/remora/internal/learn
-            - github.com/remora/remora/internal/recall
-            - github.com/remora/remora/internal/code
-            - github.com/remora/remora/internal/repolog
-            - github.com/remora/remora/internal/share
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/session
-            - github.com/remora/remora/internal/worker
-            - github.com/remora/remora/internal/report
-            - github.com/remora/remora/internal/host
-            - github.com/remora/remora/internal/app
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *intake, *learn, *recall, *code, *repolog, *share, *work, *in-work, *session, *worker, *report, *host, &app github.com/remora/remora/internal/app]
         entry-points:
           files: ["**/internal/{hook,mcp,web,proxy,chat}/*.go", "**/internal/{hook,mcp,web,proxy,chat}/**/*.go", "!$test"]
           list-mode: lax
           deny: *project
-          allow:
-            - github.com/remora/remora/internal/text
-            - github.com/remora/remora/internal/system
-            - github.com/remora/remora/internal/memory
-            - github.com/remora/remora/internal/model
-            - github.com/remora/remora/internal/store
-            - github.com/remora/remora/internal/rank
-            - github.com/remora/remora/internal/statement
-            - github.com/remora/remora/internal/transcript
-            - github.com/remora/remora/internal/intake
-            - github.com/remora/remora/internal/learn
-            - github.com/remora/remora/internal/recall
-            - github.com/remora/remora/internal/code
-            - github.com/remora/remora/internal/repolog
-            - github.com/remora/remora/internal/share
-            - github.com/remora/remora/internal/work$
-            - github.com/remora/remora/internal/work/
-            - github.com/remora/remora/internal/session
-            - github.com/remora/remora/internal/worker
-            - github.com/remora/remora/internal/report
-            - github.com/remora/remora/internal/host
-            - github.com/remora/remora/internal/app
+          allow: [*text, *system, *memory, *model, *store, *rank, *statement, *transcript, *intake, *learn, *recall, *code, *repolog, *share, *work, *in-work, *session, *worker, *report, *host, *app]
         quick-start:
           deny:
             - {pkg: text/template, desc: with it the linker keeps every method and every hook starts more slowly}
