@@ -218,11 +218,11 @@ func (d *deletion) erase(u *store.Update) (store.Erased, error) {
 
 // itemsOfSession returns its turns, and the notes from those of its prompts that history does not have yet.
 func itemsOfSession(v *store.View, session string) ([]index.Item, error) {
-	groups, err := v.Index().GroupsNamed(index.Turns, session)
+	groups, err := v.Index().GroupsCalled(index.Turns, session)
 	if err != nil {
 		return nil, err
 	}
-	items, err := v.ItemsOf(slices.DeleteFunc(groups, func(g index.Group) bool { return g.Name != session })...)
+	items, err := v.ItemsOf(groups...)
 	if err != nil {
 		return nil, err
 	}
