@@ -26,6 +26,7 @@ func briefIsTheHooks(p page) {
 	p.open("")
 	given := p.begin("one")
 	p.readsAs(given)
+	p.shows("#host", "Claude Code", "Copilot CLI", "Kimi Code")
 	p.lacks(".note", "commit messages") // the agent reads that by itself
 	p.shows(".budget", fmt.Sprintf("%d,%03d of 4,500", len([]rune(given))/1000, len([]rune(given))%1000))
 	p.counts("[data-item]", strings.Count(given, "\n- ["))

@@ -27,7 +27,7 @@ func listProjects(c call) (any, error) {
 		}
 		list = append(list, object{"name": p.Name, "title": c.Store.Title(p.Name), "root": p.Root, "paused": c.Store.Pauses.Paused(p.Name)})
 	}
-	return object{"projects": list, "first": c.first.Name}, nil
+	return object{"projects": list, "first": c.first.Name, "host_titles": hostTitles()}, nil
 }
 
 func countProjects(c call) (any, error) {

@@ -123,3 +123,11 @@ func rehearsePrompt(c call) (any, error) {
 		"hits": given, "rejected": rows(r.Recalled.Rejected, marker)})
 	return answer, err
 }
+
+func hostTitles() map[string]string {
+	titles := map[string]string{}
+	for _, h := range all.Hosts() {
+		titles[h.Name] = h.Title
+	}
+	return titles
+}

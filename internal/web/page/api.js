@@ -22,7 +22,7 @@ const causes = {
   unauthorised: "This address is no longer valid. Open the one that `remora serve` prints.",
 };
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /**
    * @param {string} code
    * @param {string} account

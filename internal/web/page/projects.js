@@ -1,4 +1,4 @@
-// The projects that there are, as last listed.
+// The projects and the agents that there are, as last listed.
 
 import { api } from "./api.js";
 
@@ -6,12 +6,15 @@ import { api } from "./api.js";
 
 /** @type {Project[]} */
 export let projects = [];
+/** @type {Map<string, string>} */
+export let hostTitles = new Map();
 
 /** Lists them again, and returns the name of the one to open with. */
 export async function listProjects() {
-  /** @type {{projects: Project[], first: string}} */
+  /** @type {{projects: Project[], first: string, host_titles: Record<string, string>}} */
   const listed = await api("GET", "projects", { project: "" });
   projects = listed.projects;
+  hostTitles = new Map(Object.entries(listed.host_titles));
   return isListed(listed.first) ? listed.first : projects[0].name;
 }
 

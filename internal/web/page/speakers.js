@@ -1,10 +1,9 @@
 import { t } from "./i18n.js";
 import { menu } from "./parts.js";
-
-const hosts = new Map([["claude", "Claude Code"], ["codex", "Codex"], ["gemini", "Gemini CLI"], ["cursor", "Cursor"], ["openclaw", "OpenClaw"]]);
+import { hostTitles } from "./projects.js";
 
 export function hostName(host = "") {
-  return hosts.get(host) ?? host;
+  return hostTitles.get(host) ?? host;
 }
 
 /** @param {{speaker?: string, author?: string, role?: string, host?: string}} turn */
