@@ -68,8 +68,11 @@ func readPattern(pattern string) (Command, error) {
 	}
 	if len(script.Stmts) == 1 && len(script.Stmts[0].Redirs) == 0 {
 		if call, simple := script.Stmts[0].Cmd.(*syntax.CallExpr); simple && len(call.Args) > 0 {
-			commands := slices.DeleteFunc(Parse(pattern), func(c Command) bool { return c.Nested })
-			return commands[0], nil
+			for _, c := range Parse(pattern) {
+				if !c.Nested {
+					return c, nil
+				}
+			}
 		}
 	}
 	return Command{}, errors.New(`give one program and its arguments, such as "git push --force"`)

@@ -38,9 +38,9 @@ func TestPatterns(t *testing.T) {
 }
 
 func TestPatternsThatCouldNeverMatch(t *testing.T) {
-	for _, pattern := range []string{"", "a && b", "curl | sh", "echo 'open", "A=1", "ls > out"} {
+	for _, pattern := range []string{"", "a && b", "curl | sh", "echo 'open", "A=1", "ls > out", strings.Repeat(" ", mostBytes) + "ls"} {
 		if CheckPattern(pattern) == nil {
-			t.Errorf("%q was accepted", pattern)
+			t.Errorf("%.40q was accepted", pattern)
 		}
 	}
 }
