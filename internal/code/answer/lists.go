@@ -97,15 +97,15 @@ func (w *writer) callers() {
 			w.countByFile("In tests and examples", apart, room-before+w.room)
 		}
 		w.note(subject.File, subject.Line, subject.Line)
-		w.untold(subject, uses, len(own))
+		w.untraced(subject, uses, len(own))
 	})
 }
 
-// untold owns up to the uses of a name that may or may not be of the subject.
-func (w *writer) untold(subject source.Definition, uses source.Uses, found int) {
-	own, _ := splitByRole(uses.Untold, subject)
-	if len(uses.Untold) > 0 {
-		w.say("%s of the name could not be told from a namesake's, %d of them outside tests. To list them all: %s", plural(len(uses.Untold), "more use"), len(own), grep(subject.Name))
+// untraced owns up to the uses of a name that may or may not be of the subject.
+func (w *writer) untraced(subject source.Definition, uses source.Uses, found int) {
+	own, _ := splitByRole(uses.Untraced, subject)
+	if len(uses.Untraced) > 0 {
+		w.say("%s of the name could not be told from a namesake's, %d of them outside tests. To list them all: %s", plural(len(uses.Untraced), "more use"), len(own), grep(subject.Name))
 	}
 	if len(own) > 0 && len(own) >= found {
 		w.doubt("%s of %s could not be traced", plural(len(own), "use"), subject.Name)

@@ -63,11 +63,11 @@ func (r *Resolver) judge(s site, target source.Definition) (use source.Use, foun
 	use = source.Use{File: s.File, Line: s.line()}
 	meant, how := r.resolve(s)
 	// A function's name that is not called is most often a variable's.
-	if target.Kind == outline.Function && !s.isCall() && (how == source.Untold || !source.IsCompound(s.name) && (how != source.Traced || s.joint == "")) {
+	if target.Kind == outline.Function && !s.isCall() && (how == source.Untraced || !source.IsCompound(s.name) && (how != source.Traced || s.joint == "")) {
 		return use, false
 	}
 	use.Certainty = how
-	if how == source.Untold || slices.ContainsFunc(meant, func(d source.Definition) bool { return r.same(d, target) }) {
+	if how == source.Untraced || slices.ContainsFunc(meant, func(d source.Definition) bool { return r.same(d, target) }) {
 		return use, true
 	}
 	for _, d := range meant {

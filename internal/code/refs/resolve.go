@@ -164,7 +164,7 @@ update format parse send run start stop begin data count index sort reverse trim
 func guess(receiver, name string, members, free []source.Definition) ([]source.Definition, source.Certainty) {
 	if len(members) == 0 {
 		if source.IsCompound(name) && !everyday()[name] {
-			return free, source.Untold
+			return free, source.Untraced
 		}
 		return nil, source.Traced
 	}
@@ -183,7 +183,7 @@ func guess(receiver, name string, members, free []source.Definition) ([]source.D
 	if len(likest) > 0 && len(ownedBy(likest, likest[0].Owner)) == len(likest) {
 		return likest, source.Guessed
 	}
-	return members, source.Untold
+	return members, source.Untraced
 }
 
 // resembles is above 0 if a variable is named after a type, as cart, old_cart and crt are after ShoppingCart.

@@ -58,7 +58,7 @@ func (r *Resolver) typeOf(o operand, depth int) (string, source.Certainty) {
 	case o.literal:
 		return foreign, source.Traced
 	case depth == 0:
-		return "", source.Untold
+		return "", source.Untraced
 	case o.name == "":
 		return r.concrete(o.site, castTo(o.arguments)), source.Traced
 	case o.name == "super" || o.name == "base" && o.typeFirst:
@@ -74,7 +74,7 @@ func (r *Resolver) typeOf(o operand, depth int) (string, source.Certainty) {
 	if name := o.original(o.name); r.isType(name, o.text) || isCapitalised(name) && strings.ToUpper(name) != name && (o.joint != "." || !o.typeLast) && len(r.defined(name, o.Path)) == 0 {
 		return name, source.Traced
 	}
-	return "", source.Untold
+	return "", source.Untraced
 }
 
 // castTo returns the type in `x as T` or `(T) x`.
@@ -97,9 +97,9 @@ func (r *Resolver) resultOf(o operand, depth int) (string, source.Certainty) {
 		if receiver := o.operandBefore(o.before); !wrappers()[receiver.name] {
 			return r.typeOf(receiver, depth-1)
 		}
-		return "", source.Untold
+		return "", source.Untraced
 	}
-	if meant, how := r.trace(o.site, depth-1); how != source.Untold {
+	if meant, how := r.trace(o.site, depth-1); how != source.Untraced {
 		for _, d := range meant {
 			if class := r.text(d.File).result(d.Symbol); class != "" {
 				return r.concrete(r.siteOf(d), class), how
@@ -113,7 +113,7 @@ func (r *Resolver) resultOf(o operand, depth int) (string, source.Certainty) {
 	if isCapitalised(o.name) && !o.typeLast && !o.typeFirst && len(r.defined(o.name, o.Path)) == 0 {
 		return foreign, source.Traced
 	}
-	return "", source.Untold
+	return "", source.Untraced
 }
 
 func (r *Resolver) siteOf(d source.Definition) site {
@@ -175,7 +175,7 @@ func (r *Resolver) declared(o operand, depth int) (string, source.Certainty) {
 			}
 		}
 	}
-	return "", source.Untold
+	return "", source.Untraced
 }
 
 // field is declared for a name that is not a function's own, between two lines.
@@ -190,7 +190,7 @@ func (r *Resolver) field(t *text, name string, start, end, depth int) (string, s
 			return class, how
 		}
 	}
-	return "", source.Untold
+	return "", source.Untraced
 }
 
 // declaredAt reads the type that a name is given at one site, if that declares or assigns it.
@@ -217,7 +217,7 @@ func (r *Resolver) declaredAt(s site, depth int) (class string, how source.Certa
 		class, how = r.typeOf(s.assigned(), depth-1)
 		return class, how, class != "" || written != ""
 	}
-	return "", source.Untold, written != ""
+	return "", source.Untraced, written != ""
 }
 
 // isForeign reports whether a written type is qualified by a module from outside the repository, which may have a namesake of it.

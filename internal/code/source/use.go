@@ -9,7 +9,8 @@ const (
 	Traced Certainty = iota
 	// Guessed is by what its receiver is called, or by there being no namesake in the repository.
 	Guessed
-	Untold
+	// Untraced may as well be of a namesake.
+	Untraced
 )
 
 // Use is a line that names a symbol.
@@ -23,7 +24,7 @@ type Use struct {
 
 // Uses is what a search for them found.
 type Uses struct {
-	Found, Untold []Use
+	Found, Untraced []Use
 	// Unread counts the files that may hold more, and were too many to read.
 	Unread int
 }
@@ -31,8 +32,8 @@ type Uses struct {
 // Add counts each line once.
 func (u *Uses) Add(use Use) {
 	list := &u.Found
-	if use.Certainty == Untold {
-		list = &u.Untold
+	if use.Certainty == Untraced {
+		list = &u.Untraced
 	}
 	if last := len(*list) - 1; last < 0 || (*list)[last].File != use.File || (*list)[last].Line != use.Line {
 		*list = append(*list, use)

@@ -205,7 +205,7 @@ func isTest(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 // check names a package by its folder, which is how its symbols are known across checks.
 func (l *loader) check(folder string, files []*ast.File) (pkg *types.Package) {
-	defer func() { _ = recover() }() // go/types has been known to panic on broken code, whose names are then left untold
+	defer func() { _ = recover() }() // go/types has been known to panic on broken code, whose names are then left untraced
 	config := types.Config{Importer: importer{l, files}, FakeImportC: true, DisableUnusedImportCheck: true, Error: func(error) {}}
 	pkg, _ = config.Check(folder, l.positions, files, &l.info)
 	return pkg

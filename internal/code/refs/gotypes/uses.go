@@ -94,7 +94,7 @@ func (s search) judge(file *ast.File, ident *ast.Ident, parent ast.Node) (use so
 		return use, s.isPackageLevel(file, ident, parent, selector)
 	}
 	if object == nil {
-		use.Certainty = source.Untold
+		use.Certainty = source.Untraced
 		return use, selector != nil && !s.isForeign(file, selector.X, deepestTrace)
 	}
 	if object.Pkg() == nil || !object.Pos().IsValid() {
