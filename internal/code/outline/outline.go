@@ -66,7 +66,13 @@ func Known(name string) bool {
 
 // SameLanguage reports whether code in one file can call code in the other.
 func SameLanguage(a, b string) bool {
-	family := func(name string) string { return strings.Replace(suffixOf(name, ""), ".kt", ".java", 1) }
+	family := func(name string) string {
+		suffix := suffixOf(name, "")
+		if suffix == ".kt" || suffix == ".kts" {
+			return ".java"
+		}
+		return suffix
+	}
 	return family(a) == family(b) || languages()[family(a)] != nil && languages()[family(a)] == languages()[family(b)]
 }
 

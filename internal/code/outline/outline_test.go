@@ -132,3 +132,11 @@ func FuzzOutline(f *testing.F) {
 		}
 	})
 }
+
+func TestKotlinScriptsCanCallKotlinAndJava(t *testing.T) {
+	for other, want := range map[string]bool{"Cart.kt": true, "Cart.java": true, "settings.gradle.kts": true, "cart.js": false} {
+		if got := SameLanguage("build.gradle.kts", other); got != want {
+			t.Errorf("%s: got %v", other, got)
+		}
+	}
+}
