@@ -25,7 +25,11 @@ func pickThresholds(trials []trial) statement.Thresholds {
 		}
 		for _, p := range t.pairs {
 			if relations[p.label] == statement.Unrelated {
-				chances := t.judge.Pair.Chances(feature.NewPair(feature.NewSentence(p.newer), feature.NewSentence(p.older)).Features(t.judge.Value, false))
+				pair := feature.NewPair(feature.NewSentence(p.newer), feature.NewSentence(p.older))
+				chances := t.judge.Pair.Chances(pair.Features(t.judge.Value, false))
+				if pair.Adds() || pair.Omits() {
+					chances[statement.Same] = 0 // no threshold would let it pass
+				}
 				replaces, same = append(replaces, chances[statement.Replaces]), append(same, chances[statement.Same])
 			}
 		}
@@ -40,7 +44,7 @@ func pickThresholds(trials []trial) statement.Thresholds {
 		Plain:     allowing(3, 0.4, lasting),
 		Doubtful:  allowing(100, 5, lasting),
 		Faint:     allowing(100, 20, lasting),
-		Same:      exceededBy(1, same),
+		Same:      exceededBy(0.5, same),
 		Replaces:  exceededBy(5, replaces),
 		Overturns: exceededBy(1.5, replaces),
 	}

@@ -105,11 +105,14 @@ func (j Judge) relate(pair feature.Pair, newer Statement) Relation {
 	if !pair.Touches() {
 		return Unrelated
 	}
+	if pair.Identical() {
+		return Same
+	}
 	chances := j.Pair.Chances(pair.Features(j.Value, newer.Revises))
 	switch {
 	case !newer.Faint && pair.Swaps(), chances[Replaces] >= j.Replaces && (!newer.Faint || chances[Replaces] >= j.Overturns) && pair.Differs():
 		return Replaces
-	case chances[Same] >= j.Same && !pair.Adds():
+	case chances[Same] >= j.Same && !pair.Adds() && !pair.Omits():
 		return Same
 	}
 	return Unrelated

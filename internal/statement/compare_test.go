@@ -68,6 +68,14 @@ func TestWhatSaysMoreOrOtherwiseIsNoRepeat(t *testing.T) {
 	}
 }
 
+func TestASentenceRepeatsItselfInALongerMessage(t *testing.T) {
+	for _, rule := range []string{"Always run the linter before you commit", "Tiles are PNG", "提交之前先跑一遍测试"} {
+		if got := Compare(Statement{Text: rule}, rule+".\nNow add the refund endpoint."); got != Same {
+			t.Errorf("%q: got %d", rule, got)
+		}
+	}
+}
+
 func BenchmarkCompare(b *testing.B) {
 	for b.Loop() {
 		Compare(Statement{Text: "The tile server is on port 7171 now"}, "The style server listens on port 7070")

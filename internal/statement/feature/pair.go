@@ -71,7 +71,10 @@ func (t Token) matches(o Token) bool {
 type Pair struct{ newer, older side }
 
 // NewPair sets two sentences against each other.
-func NewPair(newer, older Sentence) Pair { return Pair{newSide(newer, older), newSide(older, newer)} }
+func NewPair(newer, older Sentence) Pair {
+	older = withoutAlternative(older, newer)
+	return Pair{newSide(newer, older), newSide(older, newer)}
+}
 
 // Touches reports whether the two share a word of content.
 func (p Pair) Touches() bool { return p.newer.shared >= 2 }
@@ -80,6 +83,19 @@ func (p Pair) Touches() bool { return p.newer.shared >= 2 }
 func (p Pair) Adds() bool {
 	n := p.newer
 	return strings.ContainsAny(n.outline, number+literal) || n.denies() != p.older.denies() || p.reversed() >= 0 || 2*n.differing > n.shared
+}
+
+// Omits reports whether the newer lacks every number, literal and name of the older, and so has only its subject.
+func (p Pair) Omits() bool {
+	exact, lacking := 0, 0
+	for i, t := range p.older.tokens {
+		if t.class == number || t.class == literal || t.class == name {
+			if exact++; p.older.own[i] {
+				lacking++
+			}
+		}
+	}
+	return exact > 0 && lacking == exact
 }
 
 var denials = analyze.Set("no not never dont doesnt isnt arent cant cannot wont shouldnt mustnt stop avoid 不 别 別 禁 没 沒 勿")
@@ -95,6 +111,11 @@ func (d side) denies() bool {
 		}
 	}
 	return false
+}
+
+// Identical reports whether the two have the same words in the same order.
+func (p Pair) Identical() bool {
+	return slices.EqualFunc(p.newer.tokens, p.older.tokens, func(a, b Token) bool { return a.word == b.word })
 }
 
 // Differs reports whether either has a word that the other lacks.

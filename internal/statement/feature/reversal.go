@@ -19,6 +19,24 @@ func (d side) turnedDown() (places []int) {
 	return places
 }
 
+// withoutAlternative cuts "Adyen, not Stripe" down to "Adyen" for a newer sentence that asks for Stripe, which the two would seem to agree on.
+func withoutAlternative(older, newer Sentence) Sentence {
+	old, said := side{tokens: older.Tokens}, side{tokens: newer.Tokens}
+	for _, place := range old.turnedDown() {
+		at := slices.IndexFunc(said.tokens, old.tokens[place].matches)
+		if at < 0 || said.denies() || slices.Contains(said.turnedDown(), at) {
+			continue
+		}
+		for from := place - 1; from > 1; from-- {
+			if word := old.tokens[from].word; word == "instead" || word == "rather" || word == "," {
+				older.Tokens = older.Tokens[:from]
+				return older
+			}
+		}
+	}
+	return older
+}
+
 // reversed returns the place in the older sentence of something that it asks for and the newer rules out, or -1.
 func (p Pair) reversed() int {
 	spared := p.older.turnedDown()
