@@ -29,6 +29,8 @@ type Captured struct {
 	Note memory.Note
 	// Repeated means that Note was there already.
 	Repeated bool
+	// NeededContext means that the statement would not have been kept by itself: it was said before, or revises a note.
+	NeededContext bool
 	// Withheld means that privacy.words kept it from being stored.
 	Withheld bool
 	// Retired means that Note was taken out of use, as the prompt asked.
@@ -77,6 +79,7 @@ func (l Learner) Capture(ctx context.Context, p store.Project, prompt memory.Tur
 			return l.keep(u, draftOf(s), s, prompt, reason.With(reason.StatedAs, s.Kind))
 		})
 		if kept != nil {
+			kept.NeededContext = s.Tentative
 			all = append(all, *kept)
 		}
 		if err != nil {

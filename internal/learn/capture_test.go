@@ -47,6 +47,33 @@ func say(t *testing.T, r *apptest.Rig, session, text string) []learn.Captured {
 	return got
 }
 
+func TestANewNoteIsNotJudgedAgainBeforeItsPromptIsStored(t *testing.T) {
+	for _, prompt := range []string{"ok we're going with sqlc directly, no orm", "actually our release branch is stable not main", "the billing provider rate limits us to 5 req/s per account"} {
+		r := apptest.New(t, "")
+		if kept := say(t, r, "s1", prompt); len(kept) != 1 || !kept[0].IsNew() {
+			t.Fatalf("%q made %+v", prompt, kept)
+		}
+		r.Check(r.Worker().Work(t.Context()))
+		if held := r.Notes(memory.Review); len(held) > 0 {
+			t.Errorf("%q is held for review", held)
+		}
+	}
+}
+
+func TestWorkOnANotesSubjectLeavesTheNoteAlone(t *testing.T) {
+	r := apptest.New(t, "")
+	say(t, r, "s1", "btw our payment provider is Adyen, not Stripe")
+	for _, task := range []string{"add a refund call to our payment provider", "add retries to our payment provider"} {
+		if got := say(t, r, task, task); slices.ContainsFunc(got, func(c learn.Captured) bool { return !c.Doubtful }) {
+			t.Errorf("%q made %+v", task, got)
+		}
+	}
+	say(t, r, "s2", "our payment provider is Stripe now")
+	if got := r.Notes(memory.Active); len(got) != 1 || strings.Contains(got[0], "Adyen") {
+		t.Errorf("after a change to what the note ruled out, the notes are %q", got)
+	}
+}
+
 func TestForgettingRetiresOnlyTheNoteThatIsMeant(t *testing.T) {
 	r := apptest.New(t, "")
 	say(t, r, "s1", "Remember: invoices are rounded half to even")

@@ -73,6 +73,11 @@ func (l Learner) keep(u *store.Update, draft memory.Note, s statement.Statement,
 		if err != nil {
 			return nil, err
 		}
+		if u.Rehearsal == nil {
+			if err := l.Store.JudgedNotes().AddUnsynced(created.ID); err != nil {
+				return nil, err
+			}
+		}
 		if result.Note = created.Note; s.Explicit {
 			why = reason.AskedFor
 		}

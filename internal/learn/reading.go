@@ -55,7 +55,7 @@ func (d Distiller) StartReading(ctx context.Context, p store.Project) (*Reading,
 		return nil, err
 	}
 	return store.Read(ctx, d.Store, p, func(v *store.View) (*Reading, error) {
-		groups, err := v.Index().LatestGroups(index.Turns, -1)
+		groups, err := v.Sittings()
 		if err != nil {
 			return nil, err
 		}

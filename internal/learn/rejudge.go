@@ -49,9 +49,13 @@ func (l Learner) rejudge(ctx context.Context, p store.Project) (passed []string,
 		}
 	}
 	return passed, l.Store.Update(ctx, p, func(u *store.Update) error {
+		judged, err := l.Store.JudgedNotes().Load()
+		if err != nil {
+			return err
+		}
 		for _, listed := range notes {
 			n := u.ByID(listed.ID).Note
-			if n == nil || n.Status != memory.Active {
+			if n == nil || n.Status != memory.Active || judged[n.ID] {
 				continue
 			}
 			switch verdict, err := l.verdictOn(u.View, *n, keptBecause[n.ID]); {

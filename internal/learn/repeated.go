@@ -8,7 +8,6 @@ import (
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/statement"
 	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/text/reason"
 )
 
@@ -77,7 +76,7 @@ func (s saying) restates(v *store.View, earlier []memory.Turn) (id string) {
 
 // unnotedSayings returns, oldest first, those of the prompts from which no note has come.
 func (l Learner) unnotedSayings(v *store.View) (all []saying, err error) {
-	sittings, err := v.Index().LatestGroups(index.Turns, -1)
+	sittings, err := v.Sittings()
 	if err != nil {
 		return nil, err
 	}
