@@ -1,4 +1,4 @@
-// Package ahead starts work on another core, for a process that lives a few milliseconds.
+// Package ahead starts work on another core before its result is needed.
 package ahead
 
 import (

@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/store/internal/history"
 	"github.com/remora/remora/internal/store/note"
 	"github.com/remora/remora/internal/system/ahead"
+	"github.com/remora/remora/internal/text/analyze"
 )
 
 // Source is a folder whose files go on one shelf, or a single file.
@@ -54,7 +55,9 @@ type Catalog struct {
 	opened os.FileInfo
 	// opening waits for what OpenAhead began.
 	opening func() *index.Index
-	files   map[string]*os.File
+	// analyzer outlives a batch for the sake of its cache.
+	analyzer analyze.Analyzer
+	files    map[string]*os.File
 	// documents holds those loaded since Open, and nil for those that had been edited, which edited lists.
 	documents map[string]*document.Document
 	edited    []index.File

@@ -11,6 +11,7 @@ import (
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/store/internal/history"
+	"github.com/remora/remora/internal/system/ahead"
 	"github.com/remora/remora/internal/system/disk"
 	"github.com/remora/remora/internal/text/analyze"
 	"github.com/remora/remora/internal/text/echo"
@@ -26,19 +27,19 @@ func (b *Batch) indexHistory(file index.File) error {
 	}
 	resumed := file.Indexed > 0
 	open := map[string]*index.Group{}
-	end, err := history.Scan(file.Path, file.Indexed, func(turn memory.Turn, span history.Span) error {
-		entry := turnEntry(turn, span)
-		group := open[turn.Session]
+	turns, wait := b.catalog.analyzeTurns(file)
+	for turn := range turns {
+		group := open[turn.session]
 		if group == nil && resumed {
-			group = b.tx.LastGroup(file, turn.Session)
+			group = b.tx.LastGroup(file, turn.session)
 		}
-		if group == nil || group.Items == index.GroupSize || max(entry.Time-group.First, group.Last-entry.Time) > sitting {
-			group = b.tx.NewGroup(file, index.Turns, turn.Session)
+		if group == nil || group.Items == index.GroupSize || max(turn.Time-group.First, group.Last-turn.Time) > sitting {
+			group = b.tx.NewGroup(file, index.Turns, turn.session)
 		}
-		open[turn.Session] = group
-		b.tx.Add(group, entry)
-		return nil
-	})
+		open[turn.session] = group
+		b.tx.Add(group, turn.Entry)
+	}
+	end, err := wait()
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -46,6 +47,33 @@ func (b *Batch) indexHistory(file index.File) error {
 	file.Sum = prefixSum(file)
 	b.tx.PutFile(&file)
 	return nil
+}
+
+type analyzedTurn struct {
+	index.Entry
+	session string
+}
+
+// analyzeTurns reads what a file has gained on another core, which is half of the work of indexing it.
+// Once all its turns have been taken, wait says where they end.
+func (c *Catalog) analyzeTurns(file index.File) (turns <-chan analyzedTurn, wait func() (int64, error)) {
+	const lead = 256
+	var end int64
+	analyzed := make(chan analyzedTurn, lead)
+	done := ahead.Start(func() (err error) {
+		defer close(analyzed)
+		end, err = history.Scan(file.Path, file.Indexed, func(turn memory.Turn, span history.Span) error {
+			entry := turnEntry(turn, span)
+			entry.Analyze(&c.analyzer)
+			analyzed <- analyzedTurn{entry, turn.Session}
+			return nil
+		})
+		return err
+	})
+	return analyzed, func() (int64, error) {
+		err := done()
+		return end, err
+	}
 }
 
 // prefixSum hashes the part of a file that has been indexed, to tell an append from an edit.
