@@ -54,7 +54,7 @@ func DefaultHome() (string, error) {
 // ConfigPath returns where the settings are kept.
 func (o Options) ConfigPath() string { return filepath.Join(o.Home, "config.json") }
 
-// State returns the folder of Remora's own books, which can be used even if the settings are broken.
+// State returns the folder of Remora's own records, which can be used even if the settings are broken.
 func (o Options) State() state.Dir { return store.StateDir(o.Home) }
 
 // Log returns the log, which can be used even if the settings are broken.

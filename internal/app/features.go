@@ -115,7 +115,7 @@ func (a *App) Reporter() report.Reporter {
 func (a *App) Worker() worker.Worker {
 	a.workerStarted = true
 	return worker.Worker{
-		Store: a.Store, State: a.State(), Intake: a.Intake(), Distiller: a.Distiller(), Recaller: a.Recaller(), Embedder: a.Embedder, Code: a.Code(), Repos: a.Repos(), Remotes: a.Remotes(),
+		Store: a.Store, Intake: a.Intake(), Distiller: a.Distiller(), Recaller: a.Recaller(), Embedder: a.Embedder, Code: a.Code(), Repos: a.Repos(), Remotes: a.Remotes(),
 		Expire: func() error {
 			return errors.Join(replay.Injections{State: a.State()}.Expire(), session.Contexts{State: a.State()}.Expire())
 		},

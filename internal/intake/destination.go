@@ -87,7 +87,7 @@ func (im *importer) projectOf(ctx context.Context, e entry) (p store.Project, er
 func (in Intake) sessionHolders(ctx context.Context) (map[string]store.Project, error) {
 	holders := map[string]store.Project{}
 	for _, p := range in.Store.Projects() {
-		groups, err := store.Read(ctx, in.Store, p, func(v *store.View) ([]index.Group, error) { return v.Index().LatestGroups(index.Turns, -1) })
+		groups, err := store.Read(ctx, in.Store, p, func(v *store.View) ([]index.Group, error) { return v.Sittings() })
 		if err != nil {
 			return nil, err
 		}

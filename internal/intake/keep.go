@@ -108,7 +108,7 @@ func withoutEchoes(v *store.View, turns []store.Admitted) ([]store.Admitted, err
 	for _, turn := range turns {
 		prompts[turn.Turn().Session] = map[string]bool{}
 	}
-	groups, err := v.Index().LatestGroups(index.Turns, -1)
+	groups, err := v.Sittings()
 	if err != nil {
 		return nil, err
 	}

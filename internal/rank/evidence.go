@@ -35,6 +35,9 @@ const alike = 0.5
 func (e Evidence) String() string {
 	const mostWords = 6
 	if len(e.Words) == 0 {
+		if len(e.Terms) > 0 {
+			return "has none of the prompt's words, but one that is related"
+		}
 		if e.Cosine > 0 {
 			return "has none of the prompt's words, but is near it in meaning"
 		}

@@ -128,8 +128,8 @@ func (q *Query) find(text string) int {
 	return slices.IndexFunc(q.terms, func(t term) bool { return t.Term == text })
 }
 
-// Dated reports whether the query names a time.
-func (q *Query) Dated() bool { return !q.During.To.IsZero() }
+// dated reports whether the query names a time.
+func (q *Query) dated() bool { return !q.During.To.IsZero() }
 
 func (s termSet) has(at int) bool { return s&(1<<at) != 0 }
 

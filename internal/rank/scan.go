@@ -130,7 +130,7 @@ func (s *scan) prepare() {
 // most bounds what one term can add to a score.
 func (s *scan) most(term int) float64 {
 	factor, own := s.mostForSubject(), saturation+1
-	if s.query.Dated() {
+	if s.query.dated() {
 		factor *= dateFactor
 	}
 	if s.isMeaning(term) {
@@ -276,7 +276,7 @@ func (s *scan) offer(c Candidate, doc index.Doc, slot slot) {
 }
 
 func (s *scan) trim() {
-	if Sort(s.best); len(s.best) >= s.limit {
+	if sortBestFirst(s.best); len(s.best) >= s.limit {
 		s.best = s.best[:s.limit]
 		s.floor = s.best[s.limit-1].Score
 	}

@@ -108,12 +108,12 @@ func Search(ix *index.Reader, q *Query, scope Scope) ([]Candidate, error) {
 		}
 		found = append(found, s.run()...)
 	}
-	Sort(found)
+	sortBestFirst(found)
 	return found, nil
 }
 
-// Sort puts the best first, and the newer of two that tie.
-func Sort(candidates []Candidate) {
+// sortBestFirst prefers the newer of two that tie.
+func sortBestFirst(candidates []Candidate) {
 	slices.SortFunc(candidates, func(a, b Candidate) int { return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(b.Doc, a.Doc)) })
 }
 
@@ -186,7 +186,7 @@ func newScan(ix *index.Reader, q *Query, shelf index.Shelf, totals index.Totals,
 			q.terms[at].speaker = q.terms[at].speaker || shelf == index.Turns
 		}
 	}
-	if q.Dated() {
+	if q.dated() {
 		if s.during, err = ix.GroupsDuring(shelf, q.During.From.Unix(), q.During.To.Unix()); err != nil {
 			return nil, err
 		}

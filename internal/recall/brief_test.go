@@ -68,6 +68,12 @@ func TestABriefReturnsToItsBranch(t *testing.T) {
 	}
 }
 
+func TestAShortEndingComesWithItsOwnRequest(t *testing.T) {
+	r := apptest.New(t, "")
+	worked(r, "s1", "main", "run the database migration", "Migration 0042 is applied.", "now the tests", "All 31 tests pass.")
+	inOrder(t, open(r, recall.Audience{}, recall.NewSession).Context, "user: run the database migration → user: now the tests → assistant: All 31 tests pass.")
+}
+
 func TestABriefGivesEachNoteWholeOrCountsIt(t *testing.T) {
 	random := rand.New(rand.NewSource(1))
 	for round := range 5 {

@@ -130,6 +130,8 @@ func (c *composer) summary(task *work.Task, latest bool) []store.Record {
 	case ending == nil || ending.Conclusion.Doc == turns[0].Doc:
 	case c.view.StatedIn(turns[0]) != store.NoNote:
 		turns = ending.Turns()
+	case ending.Prompt != nil && ending.Prompt.Doc != turns[0].Doc && !work.IsReport(ending.Conclusion.Text) && c.view.StatedIn(*ending.Prompt) == store.NoNote:
+		turns = append(turns, ending.Turns()...) // a short answer means nothing without its own request
 	default:
 		turns = append(turns, *ending.Conclusion)
 	}

@@ -29,7 +29,7 @@ func openingWords(turns []store.Record) string {
 	return strings.Join(texts, "\n")
 }
 
-// excerpts returns a prompt and its conclusion with their texts cut, so that rendered they
+// excerpts returns prompts and their conclusion with their texts cut, so that rendered they
 // have at most limit characters. Most of those go to the conclusion.
 func excerpts(whole []store.Record, limit int, relevance func(string) float64) []store.Record {
 	const longestPrompt = 200
@@ -40,8 +40,8 @@ func excerpts(whole []store.Record, limit int, relevance func(string) float64) [
 	}
 	for i, turn := range turns {
 		room, relevance := limit, relevance
-		if i < len(turns)-1 {
-			room = max(min(limit/3, longestPrompt), limit-chars(turns[1].Text))
+		if last := len(turns) - 1; i < last {
+			room = max(min(limit/3, longestPrompt), (limit-chars(turns[last].Text))/(last-i))
 			if turn.Turn.Author == memory.Program {
 				relevance = nil // its opening says what it was for
 			}

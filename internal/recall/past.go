@@ -130,8 +130,8 @@ func (c chooser) passageOf(o offer, claims []claim) (p passage, objection string
 		exchange.Conclusion = &o.Record
 	}
 	p = passage{offer: o, task: task, exchange: exchange, turns: exchange.Turns()}
-	if !o.Record.Lead && exchange.Conclusion != nil {
-		p.Record = *exchange.Conclusion
+	if !o.Record.Lead {
+		p.Record = p.last()
 	}
 	if objection = c.objection(&exchange); objection != "" {
 		return p, objection, nil

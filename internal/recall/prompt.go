@@ -10,6 +10,7 @@ import (
 	"github.com/remora/remora/internal/recall/gate"
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/index"
+	"github.com/remora/remora/internal/store/vector"
 	"github.com/remora/remora/internal/text/block"
 	"github.com/remora/remora/internal/text/reason"
 )
@@ -19,12 +20,9 @@ var errEdited = errors.New("a file was edited since it was indexed")
 
 // Prompt returns what bears on a prompt, whose text must be scrubbed. explain adds the reasons, and the nearest misses.
 func (r Recaller) Prompt(ctx context.Context, p store.Project, prompt string, to Audience, explain bool) (Recollection, error) {
-	query := rank.Parse(prompt, r.Now())
-	encoded := r.encode(query)
 	attempt := func(last bool) (Recollection, error) {
-		return store.Read(ctx, r.Store, p, func(v *store.View) (Recollection, error) {
-			query.Meaning = encoded.In(v.Index())
-			c := chooser{r.compose(v, to), prompt, query, explain}
+		return withChooser(ctx, r, p, prompt, to, func(c chooser) (Recollection, error) {
+			c.explain = explain
 			offers, edited, err := c.offers()
 			switch {
 			case err != nil:
@@ -54,6 +52,18 @@ type chooser struct {
 	explain bool
 }
 
+// withChooser reads a project for a prompt. That is encoded meanwhile, unless it says too little to have a meaning of its own.
+func withChooser[T any](ctx context.Context, r Recaller, p store.Project, prompt string, to Audience, work func(chooser) (T, error)) (T, error) {
+	query, encoded := rank.Parse(prompt, r.Now()), vector.Question{}
+	if !query.IsRoutine() {
+		encoded = vector.Ask(r.Embedder, query.Text)
+	}
+	return store.Read(ctx, r.Store, p, func(v *store.View) (T, error) {
+		query.Meaning = encoded.In(v.Index())
+		return work(chooser{composer: r.compose(v, to), prompt: prompt, query: query})
+	})
+}
+
 // offer is a match that the gate has weighed.
 type offer struct {
 	Match
@@ -74,7 +84,7 @@ func (c chooser) offers() (offers []offer, edited bool, err error) {
 		// Once one piece of past work passes, the past is wanted, and others need only come near it.
 		shareOfChance, shareOfScore = 0.5, 0.5
 	)
-	all, err := c.weigh(c.query)
+	all, err := c.weigh()
 	likeliest := slices.IndexFunc(all, func(w Weighed) bool { return w.Passes && w.Shelf != index.Notes })
 	for _, w := range all {
 		passes := w.Passes
@@ -165,8 +175,9 @@ func (c chooser) overBudget(o offer, what string) {
 	c.reject(o, reason.OverMaxItems)
 }
 
+// reject leaves out a turn that was found only for its neighbours, which nobody would have expected.
 func (c chooser) reject(o offer, why string) {
-	if c.explain {
+	if c.explain && (o.Shelf != index.Turns || c.query.Evident(o.Candidate)) {
 		c.Rejected = append(c.Rejected, c.hit(o, why))
 	}
 }

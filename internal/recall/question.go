@@ -8,6 +8,7 @@ import (
 
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/index"
+	"github.com/remora/remora/internal/text/reason"
 	"github.com/remora/remora/internal/work"
 )
 
@@ -15,7 +16,7 @@ import (
 func (r Recaller) PastWork(ctx context.Context, p store.Project, file string, limit int) (Recollection, error) {
 	return store.Read(ctx, r.Store, p, func(v *store.View) (Recollection, error) {
 		const most = 3
-		c, heading := r.compose(v, Audience{}), "Latest work:"
+		c, heading := r.compose(v, Audience{}), reason.LatestHeading
 		if file != "" {
 			heading = "Work that changed " + file + ":"
 		}

@@ -2,15 +2,12 @@ package recall
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"time"
 
 	"github.com/remora/remora/internal/rank"
 	"github.com/remora/remora/internal/recall/gate"
-	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/index"
-	"github.com/remora/remora/internal/store/vector"
 	"github.com/remora/remora/internal/work"
 )
 
@@ -26,27 +23,10 @@ type Weighed struct {
 	passesAsNote bool
 }
 
-// Weigh returns all that the gate is asked about for a prompt, the likeliest first. Training learns from it.
-func (r Recaller) Weigh(ctx context.Context, p store.Project, prompt string, to Audience) ([]Weighed, error) {
-	query := rank.Parse(prompt, r.Now())
-	encoded := r.encode(query)
-	return store.Read(ctx, r.Store, p, func(v *store.View) ([]Weighed, error) {
-		query.Meaning = encoded.In(v.Index())
-		return r.compose(v, to).weigh(query)
-	})
-}
-
-// encode starts on a prompt's meaning, unless it says too little to have one of its own.
-func (r Recaller) encode(q *rank.Query) vector.Question {
-	if q.IsRoutine() {
-		return vector.Question{}
-	}
-	return vector.Ask(r.Embedder, q.Text)
-}
-
 // weigh reads nothing but the index, since most prompts end here.
-func (c *composer) weigh(q *rank.Query) ([]Weighed, error) {
+func (c chooser) weigh() ([]Weighed, error) {
 	const fromEachShelf = 20
+	q := c.query
 	scope := rank.Scope{Shelves: []index.Shelf{index.Notes, index.Documents}, Limit: max(fromEachShelf, 2*c.budget.MaxItems), Quick: true}
 	if c.budget.History {
 		scope.Shelves = append(scope.Shelves, index.Turns, index.Commits)
@@ -102,15 +82,12 @@ func (c *composer) situation() (s situation, err error) {
 	ix := c.view.Index()
 	var own []index.Group
 	if c.to.Session != "" {
-		if own, err = ix.GroupsNamed(index.Turns, c.to.Session); err != nil {
+		if own, err = ix.GroupsCalled(index.Turns, c.to.Session); err != nil {
 			return s, err
 		}
 	}
 	s.inContext = rank.InContext{}
 	for _, group := range own {
-		if group.Name != c.to.Session {
-			continue
-		}
 		s.turns, s.inContext[group.ID] = s.turns+group.Items, 0
 		if group.First < c.to.Compacted.Unix() {
 			items, err := ix.ItemsOfGroup(group)

@@ -2,51 +2,14 @@ package recall
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/remora/remora/internal/rank"
 	"github.com/remora/remora/internal/recall/gate"
-	"github.com/remora/remora/internal/store"
-	"github.com/remora/remora/internal/store/index"
 	"github.com/remora/remora/internal/text/analyze"
 	"github.com/remora/remora/internal/text/reason"
 	"github.com/remora/remora/internal/work"
 )
-
-// Concluded is an exchange that a prompt's match leads to.
-type Concluded struct {
-	Conclusion store.Record
-	Case       gate.Passage
-}
-
-// Conclusions returns where a prompt's likeliest matches lead, whether or not they pass the gate. Training learns from it.
-func (r Recaller) Conclusions(ctx context.Context, p store.Project, prompt string, to Audience) ([]Concluded, error) {
-	query := rank.Parse(prompt, r.Now())
-	encoded := r.encode(query)
-	return store.Read(ctx, r.Store, p, func(v *store.View) (found []Concluded, err error) {
-		query.Meaning = encoded.In(v.Index())
-		c := chooser{composer: r.compose(v, to), prompt: prompt, query: query}
-		all, err := c.weigh(query)
-		var offers []offer
-		for _, w := range all {
-			if record, err := v.Load(w.Item); err == nil && w.Shelf == index.Turns {
-				offers = append(offers, offerOf(w, record))
-			}
-		}
-		if err != nil {
-			return nil, err
-		}
-		passages, err := c.passagesOf(offers, nil, len(offers))
-		for _, p := range passages {
-			if p.exchange.Conclusion != nil {
-				found = append(found, Concluded{p.last(), c.caseOf(p, offers[0].chance)})
-			}
-		}
-		return found, err
-	})
-}
 
 // worthTelling returns the passages whose conclusions are likely to help, the likeliest first.
 // For what a person stated, the gate's word stands.

@@ -59,7 +59,7 @@ func (r Reporter) Learned(ctx context.Context, most int) (Learned, error) {
 }
 
 func countWork(v *store.View) (counted Learned, err error) {
-	sittings, err := v.Index().LatestGroups(index.Turns, -1)
+	sittings, err := v.Sittings()
 	if err != nil {
 		return counted, err
 	}

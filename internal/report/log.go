@@ -9,6 +9,8 @@ import (
 	"github.com/remora/remora/internal/store"
 	"github.com/remora/remora/internal/store/document"
 	"github.com/remora/remora/internal/store/eventlog"
+	"github.com/remora/remora/internal/text/analyze"
+	"github.com/remora/remora/internal/text/reason"
 )
 
 // Entry is an event of the log, with the present text of what it concerns.
@@ -63,22 +65,36 @@ func (r Reporter) Events(p store.Project, silences bool) ([]eventlog.Event, erro
 // Entries looks up what events concern.
 func (r Reporter) Entries(ctx context.Context, p store.Project, events []eventlog.Event) ([]Entry, error) {
 	return store.Read(ctx, r.Store, p, func(v *store.View) ([]Entry, error) {
-		entries, texts := []Entry{}, map[string]string{}
+		entries, records := []Entry{}, map[string]store.Record{}
 		for _, event := range events {
 			entry := Entry{Event: event, Items: []Mentioned{}}
 			for _, mention := range event.Items {
 				if mention.Section != "" && v.ByID(mention.ID).ID == "" {
 					mention.ID = cmp.Or(r.sectionAt(v, mention.Section), mention.ID)
 				}
-				if _, read := texts[mention.ID]; !read {
-					texts[mention.ID] = v.ByID(mention.ID).Said()
+				if _, read := records[mention.ID]; !read {
+					records[mention.ID] = v.ByID(mention.ID)
 				}
-				entry.Items = append(entry.Items, Mentioned{mention, texts[mention.ID]})
+				entry.Items = append(entry.Items, Mentioned{mention, told(records[mention.ID], mention.Why)})
 			}
 			entries = append(entries, entry)
 		}
 		return entries, nil
 	})
+}
+
+// told returns an item's words, but of a fix or a routine the commands, since the agent was given those.
+func told(item store.Record, why string) string {
+	const commandChars = 80
+	if item.Turn == nil || why != reason.SameFailure && why != reason.AnotherFailure && why != reason.PracticeInBrief {
+		return item.Said()
+	}
+	for _, call := range item.Turn.Calls {
+		if call.Failed {
+			return analyze.Clip(call.Command, commandChars) + " → " + call.Error
+		}
+	}
+	return strings.Join(item.Turn.Commands(), "; ")
 }
 
 // sectionAt returns the id of the section that now stands in a place, or "".

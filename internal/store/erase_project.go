@@ -47,7 +47,7 @@ func (u *Update) eraseAll() (erased Erased, err error) {
 			sessions[m.Session], err = true, errors.Join(err, m.Done())
 		}
 	}
-	groups, failure := u.Index().LatestGroups(index.Turns, -1)
+	groups, failure := u.Sittings()
 	for _, group := range groups {
 		sessions[group.Name] = true
 	}

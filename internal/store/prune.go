@@ -16,7 +16,7 @@ func (u *Update) Prune(before time.Time, dryRun bool) (int, error) {
 	if before.After(u.store.options.Now()) {
 		return 0, errors.New("that time is in the future; give an age such as 180d, or a past date")
 	}
-	groups, err := u.Index().LatestGroups(index.Turns, -1)
+	groups, err := u.Sittings()
 	if err != nil {
 		return 0, err
 	}

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/recall/browse"
 	"github.com/remora/remora/internal/report"
 	"github.com/remora/remora/internal/store"
@@ -51,7 +49,7 @@ func readLog(c call) (any, error) {
 	shown, err := store.Read(c.Context(), c.Store, c.project, func(v *store.View) ([]event, error) {
 		return mapped(entries, func(entry report.Entry) event {
 			sittings, _ := browse.SittingsOf(v, entry.Session)
-			items := mapped(entry.Items, func(m report.Mentioned) mention { return mentionOf(v, m) })
+			items := mapped(entry.Items, mentionOf)
 			return event{entry.Event, reason.Parse(entry.Detail), items, len(sittings) > 0, len(items) > 0 && slices.Contains(inBrief[:], items[0].Why.Code)}
 		}), nil
 	})
@@ -60,17 +58,8 @@ func readLog(c call) (any, error) {
 
 var inBrief = [...]string{reason.Pinned, reason.RuleInBrief, reason.NoteInBrief, reason.PracticeInBrief, reason.InProfile, reason.RecentWork, reason.OwnWork}
 
-func mentionOf(v *store.View, m report.Mentioned) mention {
+func mentionOf(m report.Mentioned) mention {
 	const chars = 160
-	// Of a fix or a routine the agent was told the commands, and not the words of their turn.
-	if m.Why == reason.SameFailure || m.Why == reason.AnotherFailure || m.Why == reason.PracticeInBrief {
-		if turn := v.ByID(m.ID).Turn; turn != nil {
-			m.Text = strings.Join(turn.Commands(), "; ")
-			if at := slices.IndexFunc(turn.Calls, func(call memory.ToolCall) bool { return call.Failed }); at >= 0 {
-				m.Text = analyze.Clip(turn.Calls[at].Command, chars/2) + " → " + turn.Calls[at].Error
-			}
-		}
-	}
 	return mention{m.ID, excerpt.Cut(cmp.Or(excerpt.WithoutMarkup(analyze.Clip(m.Text, 4*chars)), m.Text), chars, nil), reason.Parse(m.Why)}
 }
 

@@ -47,11 +47,8 @@ func (h *History) Holding(turn index.Doc) (*Task, *Exchange, error) {
 
 // InSession returns a session's tasks, in order.
 func (h *History) InSession(session string) (all []*Task, err error) {
-	groups, err := h.view.Index().GroupsNamed(index.Turns, session)
+	groups, err := h.view.Index().GroupsCalled(index.Turns, session)
 	for _, group := range groups {
-		if group.Name != session {
-			continue
-		}
 		tasks, err := h.InSitting(group.ID)
 		if err != nil {
 			return nil, err

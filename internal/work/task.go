@@ -61,15 +61,15 @@ func (t *Task) Answered() bool {
 	return slices.ContainsFunc(t.Exchanges, func(x *Exchange) bool { return len(x.replies) > 0 })
 }
 
-// Concluded returns the exchanges that have a conclusion.
-func (t *Task) Concluded() []*Exchange {
+// concluded returns the exchanges that have a conclusion.
+func (t *Task) concluded() []*Exchange {
 	return slices.DeleteFunc(slices.Clone(t.Exchanges), func(x *Exchange) bool { return x.Conclusion == nil })
 }
 
 // Ending returns the exchange that tells how the task ended, or nil. A later word outranks
 // an earlier one, but a line such as "Pushed." does not outrank a report.
 func (t *Task) Ending() *Exchange {
-	concluded := t.Concluded()
+	concluded := t.concluded()
 	for _, x := range slices.Backward(concluded) {
 		if IsReport(x.Conclusion.Text) {
 			return x

@@ -29,7 +29,7 @@ func (w Worker) embed(progress memory.Progress) memory.Job {
 			}
 			err = w.Store.Update(ctx, p, func(u *store.Update) error { return u.PutVectors(batch) })
 			done += batch.Done
-			progress.Of("Embedding "+p.Name)(int64(done), int64(done+batch.Left))
+			progress.Of("Embedding "+w.Store.Title(p.Name))(int64(done), int64(done+batch.Left))
 			return err == nil && batch.Left > 0, err
 		}
 	})

@@ -24,7 +24,6 @@ import (
 // Worker works on one store.
 type Worker struct {
 	Store     *store.Store
-	State     state.Dir
 	Intake    intake.Intake
 	Distiller learn.Distiller
 	Recaller  recall.Recaller
@@ -36,11 +35,11 @@ type Worker struct {
 	Expire func() error
 }
 
-func (w Worker) lockPath() string { return w.State.Path("worker.lock") }
+func lockPath(dir state.Dir) string { return dir.Path("worker.lock") }
 
 // Await returns once no worker is at work on the store with this state. It calls waiting first if one is.
 func Await(ctx context.Context, state state.Dir, waiting func()) error {
-	path := Worker{State: state}.lockPath()
+	path := lockPath(state)
 	if !disk.Exists(path) {
 		return nil
 	}
@@ -59,7 +58,7 @@ func Await(ctx context.Context, state state.Dir, waiting func()) error {
 // If another process is at it already, Work leaves it to that one.
 func (w Worker) Work(ctx context.Context) error {
 	for {
-		unlock, err := disk.TryLock(w.lockPath())
+		unlock, err := disk.TryLock(lockPath(w.Store.State))
 		if errors.Is(err, disk.ErrBusy) {
 			return nil
 		}
@@ -79,7 +78,7 @@ func (w Worker) Work(ctx context.Context) error {
 // Settle waits for any worker, and returns once nothing at all is pending. With rebuild,
 // it first discards the indexes. Work that fails is tried once, and the rest goes on.
 func (w Worker) Settle(ctx context.Context, rebuild bool, progress memory.Progress) error {
-	unlock, err := disk.Lock(ctx, w.lockPath())
+	unlock, err := disk.Lock(ctx, lockPath(w.Store.State))
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,30 @@ func (a *Env) ShowResults(results search.Results, projects []store.Project) {
 
 // ShowHit prints one hit, with any explanation.
 func (a *Env) ShowHit(hit recall.Hit, withProject bool) {
+	a.showFound(hit, withProject)
+	if hit.CodeHit != nil && hit.Parts != nil {
+		a.Out.Line("   ", a.Out.Paint(term.Dim, fmt.Sprintf("score %.2f, of a file with %s", hit.Score, hit.Parts)))
+	}
+	if hit.Explain != nil {
+		a.Out.Line("   ", a.Out.Paint(term.Dim, fmt.Sprintf("score %.2f = %s%s", hit.Score, hit.Explain.Score, hit.Explain.Reading)))
+		a.showExplanation(*hit.Explain)
+	}
+}
+
+// ShowReasons is ShowHit for one that has an explanation, less the arithmetic of its score.
+func (a *Env) ShowReasons(hit recall.Hit) {
+	a.showFound(hit, false)
+	a.showExplanation(*hit.Explain)
+}
+
+func (a *Env) showExplanation(e recall.Explanation) {
+	a.Out.Line("   ", a.Out.Paint(term.Dim, e.Evidence.String()))
+	if e.Rejected != "" {
+		a.Out.Line("   ", a.Out.Paint(term.Yellow, "left out: "+e.Rejected))
+	}
+}
+
+func (a *Env) showFound(hit recall.Hit, withProject bool) {
 	about := []string{term.Day(hit.Time), hit.Type}
 	switch {
 	case hit.CodeHit != nil:
@@ -66,16 +90,6 @@ func (a *Env) ShowHit(hit recall.Hit, withProject bool) {
 		a.Out.Indented(hit.TaskLine())
 	} else {
 		a.Out.Indented(hit.Quoted())
-	}
-	if hit.CodeHit != nil && hit.Parts != nil {
-		a.Out.Line("   ", a.Out.Paint(term.Dim, fmt.Sprintf("score %.2f, of a file with %s", hit.Score, hit.Parts)))
-	}
-	if hit.Explain != nil {
-		a.Out.Line("   ", a.Out.Paint(term.Dim, fmt.Sprintf("score %.2f = %s%s", hit.Score, hit.Explain.Score, hit.Explain.Reading)))
-		a.Out.Line("   ", a.Out.Paint(term.Dim, hit.Explain.Evidence.String()))
-		if hit.Explain.Rejected != "" {
-			a.Out.Line("   ", a.Out.Paint(term.Yellow, "left out: "+hit.Explain.Rejected))
-		}
 	}
 }
 

@@ -41,6 +41,9 @@ func (a commands) recallCommand() *cobra.Command {
 			return errors.Join(err, a.Report(r, func() {
 				a.showRecollection(r, text, explain)
 				a.PointElsewhere(project)
+				if a.App.Sessions().CheckOn(project) != nil {
+					a.Err.Warn("memory is paused here, so an agent is given nothing until `remora resume`, or until REMORA_OFF is unset")
+				}
 			}))
 		}),
 	}

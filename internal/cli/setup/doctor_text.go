@@ -53,7 +53,7 @@ func (a commands) diagnoseText(ctx context.Context, text string) error {
 		a.showFindings(v.Findings)
 		for _, hit := range slices.Concat(v.Hits, v.Rejected) {
 			a.Out.Line()
-			a.ShowHit(hit, false)
+			a.ShowReasons(hit)
 		}
 	})
 }
@@ -105,8 +105,11 @@ func (a commands) explainKeeping(project store.Project, text string, r session.R
 			v.add("keep", report.Warning, "it would be held for review, since it has one of privacy.words", "accept it afterwards in `remora tidy`")
 		case len(c.Note.Supersedes) > 0:
 			v.add("keep", report.Fine, fmt.Sprintf("it would be kept as a %s, %s, in place of %s", c.Note.Kind, quoted, strings.Join(c.Note.Supersedes, ", ")), "")
+		case c.NeededContext:
+			v.add("keep", report.Fine, fmt.Sprintf("it would be kept as a %s, %s, now that it is said in a second session; once was not plain enough", c.Note.Kind, quoted), "")
 		default:
 			v.add("keep", report.Fine, fmt.Sprintf("it would be kept as a %s, %s", c.Note.Kind, quoted), "")
+			explainEarlier(c.Note, r, v)
 		}
 	}
 	v.Kept = slices.ContainsFunc(r.Kept, func(c learn.Captured) bool { return c.IsNew() || c.Repeated })
@@ -120,6 +123,17 @@ func (a commands) explainKeeping(project store.Project, text string, r session.R
 		v.add("keep", report.Warning, "it would be kept as history only: it reads as a question or as work of the moment, not as a lasting rule or fact", askFor)
 	default:
 		v.add("keep", report.Warning, "it would make no note: it reads as a question or as work of the moment, not as a lasting rule or fact", askFor)
+	}
+}
+
+// explainEarlier says why a statement that is plain enough for a note made none when it was said before.
+func explainEarlier(n memory.Note, r session.Rehearsal, v *verdict) {
+	for _, hit := range slices.Concat(r.Recalled.Hits, r.Recalled.Rejected) {
+		if hit.TurnHit != nil && hit.Role == string(memory.User) && strings.Contains(strings.ToLower(hit.Text), strings.ToLower(n.Text)) {
+			v.add("before", report.Warning, fmt.Sprintf("it was said on %s, in turn %s, and no note of that is in use. Imported history and unattended runs make notes only of what asks to be remembered",
+				term.Day(hit.Time), term.Flat(hit.ID)), "say it again, or run `remora add`")
+			return
+		}
 	}
 }
 

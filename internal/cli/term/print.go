@@ -173,7 +173,12 @@ func (p *Printer) Indented(text string) {
 		line, state := "", -1
 		for rest := paragraph; rest != ""; {
 			var word string
-			word, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+			// Unicode allows a break after any hyphen, which would part a flag from its dashes.
+			for rest != "" && (word == "" || strings.HasSuffix(word, "-")) {
+				var part string
+				part, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
+				word += part
+			}
 			if p.Width > 0 && line != "" && uniseg.StringWidth(indent+line+word) > p.Width {
 				p.Line(indent + strings.TrimRight(line, " "))
 				line = ""

@@ -62,6 +62,9 @@ func codeAnswers(s code.Stats) string {
 }
 
 func codeSavings(s code.Stats) string {
+	if s.SavedTokens <= 0 {
+		return "no reading yet"
+	}
 	return fmt.Sprintf("an estimated %s tokens of reading, if each sure answer spared the first file that it cites", humanize.Comma(int64(s.SavedTokens)))
 }
 

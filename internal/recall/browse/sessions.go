@@ -55,7 +55,7 @@ func Sessions(ctx context.Context, s *store.Store, projects []store.Project, fil
 
 func (f SessionFilter) latest(ctx context.Context, s *store.Store, p store.Project, limit int) ([]Session, error) {
 	return store.Read(ctx, s, p, func(v *store.View) ([]Session, error) {
-		groups, err := v.Index().LatestGroups(index.Turns, -1)
+		groups, err := v.Sittings()
 		if err != nil {
 			return nil, err
 		}

@@ -84,7 +84,7 @@ func RecentTasks(ctx context.Context, s *store.Store, p store.Project, filter Ta
 
 // latest reads sittings, latest first, until none that is left can hold one of the latest tasks.
 func (f TaskFilter) latest(v *store.View, history *work.History, limit int) (chosen []*work.Task, err error) {
-	sittings, err := v.Index().LatestGroups(index.Turns, -1)
+	sittings, err := v.Sittings()
 	if err != nil {
 		return nil, err
 	}

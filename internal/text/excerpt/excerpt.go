@@ -67,7 +67,19 @@ func assemble(sentences []string, kept []bool) string {
 			parts = append(parts, ellipsis)
 		}
 	}
-	return strings.Join(parts, " ")
+	return joinSentences(parts)
+}
+
+// joinSentences puts no space after a full-width mark, which has its own.
+func joinSentences(sentences []string) string {
+	var text strings.Builder
+	for i, sentence := range sentences {
+		if last, _ := utf8.DecodeLastRuneInString(text.String()); i > 0 && !strings.ContainsRune("。！？", last) {
+			text.WriteByte(' ')
+		}
+		text.WriteString(sentence)
+	}
+	return text.String()
 }
 
 // window cuts a sentence that is too long by itself down to its most relevant stretch.

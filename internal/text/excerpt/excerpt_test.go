@@ -17,6 +17,13 @@ func TestCutKeepsWholeRelevantSentences(t *testing.T) {
 	}
 }
 
+func TestChineseSentencesGainNoSpace(t *testing.T) {
+	const text = "导出太慢了。现在改成联表查询。"
+	if got := Passages(text, 100); len(got) != 1 || got[0] != text {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCutKeepsToItsLimit(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		pieces := rapid.SliceOf(rapid.SampledFrom([]string{"\n", " ", "word ", "End. ", "订单。", "😀"})).Draw(t, "pieces")

@@ -15,7 +15,7 @@ func Passages(text string, size int) (passages []string) {
 	length := 0
 	flush := func() {
 		if len(run) > 0 {
-			passages = append(passages, strings.Join(run, " "))
+			passages = append(passages, joinSentences(run))
 		}
 		run, length = nil, 0
 	}
