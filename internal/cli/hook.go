@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"os/signal"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +15,7 @@ import (
 	"github.com/remora/remora/internal/hook"
 	"github.com/remora/remora/internal/host/all"
 	"github.com/remora/remora/internal/host/claude"
+	"github.com/remora/remora/internal/system/heap"
 )
 
 // hookCommand is for help alone: runHook takes every real call.
@@ -45,7 +45,7 @@ func (a commands) runHook(args []string) bool {
 		return true // the installed hook answers this event
 	}
 	signal.Ignore(syscall.SIGPIPE)
-	debug.SetGCPercent(800) // the process is over before a collection could pay
+	heap.ForShortRun()
 	options, homeless := a.Options()
 	if homeless != nil {
 		a.Err.Warn(homeless.Error())

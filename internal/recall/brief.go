@@ -127,9 +127,13 @@ func (c *composer) addNewestNotes(docs []index.Doc) error {
 		if err != nil {
 			return err
 		}
-		docs = slices.DeleteFunc(docs, func(doc index.Doc) bool {
-			return !slices.ContainsFunc(groups, func(g index.Group) bool { return g.ID == doc.Group() })
-		})
+		var newest []index.Doc
+		for _, group := range groups {
+			if at, found := slices.BinarySearch(docs, group.ID.Doc(0)); found {
+				newest = append(newest, docs[at])
+			}
+		}
+		docs = newest
 	}
 	notes, err := ix.Items(docs)
 	newestFirst(notes)

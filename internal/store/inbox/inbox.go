@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/remora/remora/internal/memory"
 	"github.com/remora/remora/internal/store/eventlog"
 	"github.com/remora/remora/internal/store/privacy"
@@ -72,8 +74,8 @@ func (in Inbox) Empty() bool { return len(in.paths()) == 0 }
 // Oldest returns when the first of the queued messages was posted.
 func (in Inbox) Oldest() (posted time.Time, found bool) {
 	for _, path := range in.paths() {
-		m, _ := state.Get[Message](path)
-		return m.Time, true
+		data, _ := disk.ReadFile(path) // one that cannot be read counts as old
+		return gjson.GetBytes(data, "time").Time(), true
 	}
 	return posted, false
 }

@@ -29,7 +29,7 @@ func (ix *Reader) CountFrom(shelf Shelf, starts []int64) ([]int, error) {
 	// Only a group that began before the span in which it ended needs its items read.
 	rows, err := collect(ix.db, func(r *[2]int64) []any { return []any{&r[0], &r[1]} }, "WITH span(since, until) AS (VALUES "+strings.Join(spans, ",")+`)
 		SELECT since, (SELECT coalesce(sum(items), 0) FROM grp WHERE shelf = ?1 AND last >= since AND last < until AND first >= since) FROM span
-		UNION ALL SELECT time, 1 FROM span CROSS JOIN grp ON shelf = ?1 AND last >= since AND last < until AND first < since
+		UNION ALL SELECT time, 1 FROM span CROSS JOIN grp ON grp.shelf = ?1 AND last >= since AND last < until AND first < since
 		CROSS JOIN item ON doc BETWEEN grp.id << 10 AND grp.id << 10 | 1023`, shelf)
 	counts := make([]int, len(starts))
 	for _, row := range rows {

@@ -23,7 +23,7 @@ import (
 )
 
 // version stands in for migrations: an index of any other version is rebuilt.
-const version = 3<<8 | analyze.Version
+const version = 4<<8 | analyze.Version
 
 const schema = `
 CREATE TABLE folder (path TEXT PRIMARY KEY, stamp INT, listing INT) WITHOUT ROWID;
@@ -32,7 +32,7 @@ CREATE TABLE grp (id INTEGER PRIMARY KEY AUTOINCREMENT, file INT, shelf INT, nam
 CREATE INDEX grp_by_file ON grp (file, name);
 CREATE INDEX grp_by_time ON grp (shelf, last, first);
 CREATE INDEX grp_by_name ON grp (shelf, name);
-CREATE TABLE item (doc INTEGER PRIMARY KEY, id TEXT, offset INT, size INT, time INT, digest INT, lead INT);
+CREATE TABLE item (doc INTEGER PRIMARY KEY, id TEXT, offset INT, size INT, time INT, digest INT, lead INT, shelf INT, file INT);
 CREATE INDEX item_by_id ON item (id);
 CREATE TABLE shelf (id INTEGER PRIMARY KEY, groups INT, items INT, words INT);
 CREATE TABLE segment (id INTEGER PRIMARY KEY, shelf INT, bytes INT);

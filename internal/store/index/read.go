@@ -51,7 +51,7 @@ type Item struct {
 	// Lead marks an item that opens a subject, such as a user's prompt.
 	Lead bool
 
-	// Shelf, Path and Folder come from its group and file.
+	// Shelf, Path and Folder are filled in by the index.
 	Shelf        Shelf
 	Path, Folder string
 }
@@ -145,7 +145,7 @@ func items(db querier, where string, args ...any) ([]Item, error) {
 	return collect(db, func(i *Item) []any {
 		return []any{&i.Doc, &i.ID, &i.Offset, &i.Size, &i.Time, &i.Digest, &i.Lead, &i.Shelf, &i.Path, &i.Folder}
 	}, `SELECT doc, item.id, offset, size, time, digest, lead, shelf, path, folder
-	    FROM item JOIN grp ON grp.id = doc >> 10 JOIN file ON file.id = grp.file WHERE `+where, args...)
+	    FROM item JOIN file ON file.id = item.file WHERE `+where, args...)
 }
 
 // Items returns those of docs that exist, in the order of their numbers.
@@ -249,7 +249,7 @@ func (ix *Reader) ItemsWithID(id string) ([]Item, error) {
 
 // ItemsOfFile returns a file's items.
 func (ix *Reader) ItemsOfFile(f File) ([]Item, error) {
-	return items(ix.db, "doc IN (SELECT doc FROM grp JOIN item ON doc BETWEEN grp.id << 10 AND grp.id << 10 | 1023 WHERE file = ?)", f.ID)
+	return items(ix.db, "doc IN (SELECT doc FROM grp JOIN item ON doc BETWEEN grp.id << 10 AND grp.id << 10 | 1023 WHERE grp.file = ?)", f.ID)
 }
 
 // ItemsOfGroup returns a group's items, in order.

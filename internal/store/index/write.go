@@ -142,7 +142,7 @@ func (t *Tx) LastGroup(f File, name string) *Group {
 // Add appends an entry to a group that holds fewer than GroupSize.
 func (t *Tx) Add(g *Group, e Entry) {
 	e.Doc = g.ID.Doc(g.Items)
-	t.exec("INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?)", e.Doc, e.ID, e.Offset, e.Size, e.Time, e.Digest, e.Lead)
+	t.exec("INSERT INTO item VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", e.Doc, e.ID, e.Offset, e.Size, e.Time, e.Digest, e.Lead, g.Shelf, g.File)
 	t.reuseVector(g.Shelf, e.Item)
 	if e.terms == nil {
 		e.Analyze(t.analyzer)

@@ -69,15 +69,17 @@ func (b *Builder) Refuse() { b.introduction = Refusal }
 
 // Room returns how many more characters of text an item can have, within limit for the whole block.
 func (b *Builder) Room(item Item, limit int) int {
-	return limit - len(b.head()+closing) - countChars - b.chars - chars(b.line(item))
+	return b.free(limit) - chars(b.line(item))
 }
+
+func (b *Builder) free(limit int) int { return limit - len(b.head()+closing) - countChars - b.chars }
 
 // Add appends an item, if there is room.
 func (b *Builder) Add(item Item, limit int) bool {
-	if b.Room(item, limit) < 0 {
+	line := b.line(item)
+	if chars(line) > b.free(limit) {
 		return false
 	}
-	line := b.line(item)
 	b.lines += line
 	b.chars, b.heading = b.chars+chars(line), item.Heading
 	return true

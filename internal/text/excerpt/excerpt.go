@@ -23,8 +23,10 @@ func chars(text string) int { return utf8.RuneCountInString(text) }
 // relevance scores highest, then those that follow them. With no relevance it keeps the first.
 func Cut(text string, limit int, relevance func(sentence string) float64) string {
 	text = analyze.Clip(text, searchedChars)
-	if flat := oneLine(analyze.Clip(text, 4*limit+1)); chars(text) <= 4*limit && chars(flat) <= limit {
-		return flat
+	if chars(text) <= 4*limit { // or else no loss of spaces could make it fit
+		if flat := oneLine(text); chars(flat) <= limit {
+			return flat
+		}
 	}
 	sentences := analyze.Sentences(text)
 	scores, order := make([]float64, len(sentences)), make([]int, len(sentences))
