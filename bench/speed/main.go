@@ -2,7 +2,7 @@
 //
 //	go run ./bench/speed -longmemeval longmemeval_s.json -turns 100000
 //
-// With no file it generates its text.
+// With no file it generates its text. With -larger it times the hooks on a second store too, in turns with the first.
 package main
 
 import (
@@ -31,6 +31,7 @@ type bench struct {
 	*rig.Rig
 	longmemeval  string
 	turns, notes int
+	larger       int
 	model, fts5  bool
 	questions    []string
 }
@@ -40,6 +41,7 @@ func main() {
 	flag.StringVar(&b.longmemeval, "longmemeval", "", "take text and questions from a LongMemEval `file`")
 	flag.IntVar(&b.turns, "turns", 100_000, "turns in the store")
 	flag.IntVar(&b.notes, "notes", 2_000, "notes in the store")
+	flag.IntVar(&b.larger, "larger", 0, "turns in a second store")
 	flag.BoolVar(&b.model, "model", false, "search by meaning too; `remora init` must have fetched the model")
 	flag.BoolVar(&b.fts5, "baseline", true, "time FTS5 too")
 	rig.Main(func(r *rig.Rig) {
@@ -49,6 +51,26 @@ func main() {
 }
 
 func (b *bench) measure() {
+	b.fill()
+	cases := append([]rig.Case{b.Node()}, b.hooks()...)
+	if b.larger > 0 {
+		large := *b
+		large.Rig, large.turns = b.Another(), b.larger
+		large.fill()
+		defer large.Run("index") // waits for any worker
+		cases = append(cases, b.Node())
+		for _, c := range large.hooks() {
+			cases = append(cases, rig.Case{Name: "larger: " + c.Name, Work: c.Work})
+		}
+	}
+	rig.Compare(rounds, cases...)
+	b.timeProxy(b.question)
+	if b.fts5 {
+		b.timeBaseline(b.question)
+	}
+}
+
+func (b *bench) fill() {
 	transcript := filepath.Join(b.Home, "turns.jsonl")
 	rig.Check(corpus.Write(transcript, b.corpus()))
 	b.timeImport(transcript)
@@ -60,20 +82,22 @@ func (b *bench) measure() {
 	if !strings.Contains(b.hook(-1, "UserPromptSubmit", "prompt", "how does the project deploy with docker?"), "Compose") {
 		rig.Check(errors.New("the hook recalls nothing at this size"))
 	}
-	question := func(round int) string { return b.questions[round%len(b.questions)] }
+}
+
+func (b *bench) question(round int) string { return b.questions[round%len(b.questions)] }
+
+// hooks are those of one session, in its order, and a search.
+func (b *bench) hooks() []rig.Case {
 	long := strings.Repeat(strings.Join(b.questions, " "), 10)
-	cases := []rig.Case{b.Node(),
+	return []rig.Case{
 		{Name: "session start", Work: func(i int) { b.hook(i, "SessionStart", "source", "startup") }},
-		{Name: "prompt", Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", question(i)) }},
+		{Name: "first prompt", Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", b.question(i+rounds/2)) }},
+		{Name: "later prompt", Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", b.question(i)) }},
 		{Name: fmt.Sprintf("prompt of %d kB", len(long)/1000), Work: func(i int) { b.hook(i, "UserPromptSubmit", "prompt", long) }},
-		{Name: "tool", Work: func(i int) { b.toolHook(i, "PostToolUse", "Read", "file_path", "README.md") }},
+		{Name: "after a read", Work: func(i int) { b.toolHook(i, "PostToolUse", "Read", "file_path", "README.md") }},
 		{Name: "before a command", Work: func(i int) { b.toolHook(i, "PreToolUse", "Bash", "command", "cd web && npm test") }},
-		{Name: "search", Work: func(i int) { b.Run("search", "--json", question(i)) }},
-	}
-	rig.Compare(rounds, cases...)
-	b.timeProxy(question)
-	if b.fts5 {
-		b.timeBaseline(question)
+		{Name: "after a command", Work: func(i int) { b.toolHook(i, "PostToolUse", "Bash", "command", "cd web && npm test") }},
+		{Name: "search", Work: func(i int) { b.Run("search", "--json", b.question(i)) }},
 	}
 }
 

@@ -57,9 +57,7 @@ func run(program string, benchmark func(*Rig)) (err error) {
 	home, err := os.MkdirTemp("", "remora-bench-")
 	Check(err)
 	defer os.RemoveAll(home)
-	models, err := embed.Dir()
-	Check(err)
-	r := &Rig{Home: home, Env: []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "REMORA_MODELS=" + models}}
+	r := &Rig{Home: home, Env: environment(home)}
 	r.Program, err = filepath.Abs(cmp.Or(program, filepath.Join(home, "remora")))
 	Check(err)
 	if program == "" {
@@ -70,6 +68,16 @@ func run(program string, benchmark func(*Rig)) (err error) {
 	benchmark(r)
 	r.Run("index") // waits for any worker
 	return nil
+}
+
+func environment(home string) []string {
+	return []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "REMORA_MODELS=" + Must(embed.Dir())}
+}
+
+// Another returns a second user's machine, which is cleaned up with this one.
+func (r *Rig) Another() *Rig {
+	home := Must(os.MkdirTemp(r.Home, "another-"))
+	return &Rig{Program: r.Program, Home: home, Env: environment(home)}
 }
 
 // Command prepares any program to run in the scratch home.
