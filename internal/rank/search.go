@@ -78,7 +78,7 @@ type Scope struct {
 	Since time.Time
 	// InContext leaves out turns that the agent has.
 	InContext InContext
-	// Quick compares the meaning of a long history's old turns only if their words match.
+	// Quick bounds the work over a long history: it reads fewer common words, and compares the meaning of old turns only if their words match.
 	Quick bool
 }
 
@@ -171,7 +171,7 @@ func newScan(ix *index.Reader, q *Query, shelf index.Shelf, totals index.Totals,
 		}
 	}
 	if totals.Items > manyItems {
-		if err := s.spare(ix, terms); err != nil {
+		if err := s.spare(ix, terms, scope.Quick); err != nil {
 			return nil, err
 		}
 	}
@@ -203,8 +203,12 @@ func newScan(ix *index.Reader, q *Query, shelf index.Shelf, totals index.Totals,
 const manyItems = 20_000
 
 // spare blanks the commonest terms, which cost the most and tell the least, once the rarer ones have enough to go on.
-func (s *scan) spare(ix *index.Reader, terms []string) error {
-	const fewestTerms, postings, rare = 3, 10_000, 50
+func (s *scan) spare(ix *index.Reader, terms []string, quick bool) error {
+	const fewestTerms, postings, oneIn, mostIfQuick = 3, 10_000, 50, 2000
+	common := s.totals.Items / oneIn
+	if quick {
+		common = min(common, mostIfQuick)
+	}
 	counts, err := ix.Frequencies(s.shelf, terms)
 	order := make([]int, len(terms))
 	for at := range order {
@@ -214,7 +218,7 @@ func (s *scan) spare(ix *index.Reader, terms []string) error {
 	s.unread = map[int]int{}
 	read, sum := 0, 0
 	for _, at := range order {
-		if sum += counts[at]; read >= fewestTerms && sum > postings && counts[at] > s.totals.Items/rare {
+		if sum += counts[at]; read >= fewestTerms && sum > postings && counts[at] > common {
 			terms[at], s.unread[at] = "", counts[at]
 		} else if counts[at] > 0 {
 			read++
