@@ -26,9 +26,9 @@ const (
 func (s *scan) addMeaning(quick bool) error {
 	var list []index.Posting
 	if s.query.Meaning != nil {
-		var among index.Among
+		among := index.Among{Roughly: quick && s.shelf != index.Turns}
 		if quick && s.shelf == index.Turns && s.totals.Items > manyItems {
-			among = index.Among{Latest: latestSittings, Also: s.bestByWords()}
+			among = index.Among{Latest: latestSittings, Also: s.bestByWords(), Roughly: true}
 		}
 		similar, err := s.query.Meaning(s.shelf, among, nearest)
 		if err != nil {

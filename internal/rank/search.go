@@ -102,7 +102,8 @@ func Search(ix *index.Reader, q *Query, scope Scope) ([]Candidate, error) {
 	}
 	q.learn(scans, items)
 	var found []Candidate
-	for _, s := range scans {
+	// History has the most to do before it needs the query's vector, so it goes before the notes.
+	for _, s := range slices.Backward(scans) {
 		if err := s.addMeaning(scope.Quick); err != nil {
 			return nil, err
 		}

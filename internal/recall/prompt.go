@@ -20,6 +20,28 @@ var errEdited = errors.New("a file was edited since it was indexed")
 
 // Prompt returns what bears on a prompt, whose text must be scrubbed. explain adds the reasons, and the nearest misses.
 func (r Recaller) Prompt(ctx context.Context, p store.Project, prompt string, to Audience, explain bool) (Recollection, error) {
+	return r.Recall(ctx, p, r.Hear(prompt), to, explain)
+}
+
+// Heard is a prompt that has been parsed, and whose meaning is being encoded on another core.
+type Heard struct {
+	text    string
+	query   *rank.Query
+	encoded vector.Question
+}
+
+// Hear is the first half of Prompt, for a caller that has other work to do meanwhile.
+// A prompt that says too little to have a meaning of its own is not encoded.
+func (r Recaller) Hear(prompt string) Heard {
+	heard := Heard{text: prompt, query: rank.Parse(prompt, r.Now())}
+	if !heard.query.IsRoutine() {
+		heard.encoded = vector.Ask(r.Embedder, heard.query.Text)
+	}
+	return heard
+}
+
+// Recall is the second half.
+func (r Recaller) Recall(ctx context.Context, p store.Project, prompt Heard, to Audience, explain bool) (Recollection, error) {
 	attempt := func(last bool) (Recollection, error) {
 		return withChooser(ctx, r, p, prompt, to, func(c chooser) (Recollection, error) {
 			c.explain = explain
@@ -52,15 +74,10 @@ type chooser struct {
 	explain bool
 }
 
-// withChooser reads a project for a prompt. That is encoded meanwhile, unless it says too little to have a meaning of its own.
-func withChooser[T any](ctx context.Context, r Recaller, p store.Project, prompt string, to Audience, work func(chooser) (T, error)) (T, error) {
-	query, encoded := rank.Parse(prompt, r.Now()), vector.Question{}
-	if !query.IsRoutine() {
-		encoded = vector.Ask(r.Embedder, query.Text)
-	}
+func withChooser[T any](ctx context.Context, r Recaller, p store.Project, prompt Heard, to Audience, work func(chooser) (T, error)) (T, error) {
 	return store.Read(ctx, r.Store, p, func(v *store.View) (T, error) {
-		query.Meaning = encoded.In(v.Index())
-		return work(chooser{composer: r.compose(v, to), prompt: prompt, query: query})
+		prompt.query.Meaning = prompt.encoded.In(v.Index())
+		return work(chooser{composer: r.compose(v, to), prompt: prompt.text, query: prompt.query})
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Weigh returns all that the gate is asked about for a prompt, the likeliest first.
 func (r Recaller) Weigh(ctx context.Context, p store.Project, prompt string, to Audience) ([]Weighed, error) {
-	return withChooser(ctx, r, p, prompt, to, chooser.weigh)
+	return withChooser(ctx, r, p, r.Hear(prompt), to, chooser.weigh)
 }
 
 // Concluded is an exchange that a prompt's match leads to.
@@ -23,7 +23,7 @@ type Concluded struct {
 
 // Conclusions returns where a prompt's likeliest matches lead, whether or not they pass the gate.
 func (r Recaller) Conclusions(ctx context.Context, p store.Project, prompt string, to Audience) ([]Concluded, error) {
-	return withChooser(ctx, r, p, prompt, to, func(c chooser) (found []Concluded, err error) {
+	return withChooser(ctx, r, p, r.Hear(prompt), to, func(c chooser) (found []Concluded, err error) {
 		all, err := c.weigh()
 		var offers []offer
 		for _, w := range all {

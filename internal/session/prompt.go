@@ -19,6 +19,7 @@ import (
 func (s *live) prompt(ctx context.Context) (memory.Reply, error) {
 	prompt := s.event.Turn
 	prompt.Text, prompt.Time = privacy.Scrub(prompt.Text), s.Now().UTC()
+	heard := s.Recaller.Hear(prompt.Text)
 	var kept []learn.Captured
 	failure := s.context.mark(!s.traits.Hookless, false)
 	if s.recorded {
@@ -36,7 +37,7 @@ func (s *live) prompt(ctx context.Context) (memory.Reply, error) {
 		failure = errors.Join(failure, err, s.post(inbox.Message{}, prompt))
 	}
 	failure = errors.Join(failure, s.takeIn(kept))
-	r, err := s.Recaller.Prompt(ctx, s.project, prompt.Text, s.context.Audience, false)
+	r, err := s.Recaller.Recall(ctx, s.project, heard, s.context.Audience, false)
 	if err == nil && len(r.Hits) == 0 {
 		s.log(eventlog.Silent, nil)
 	}

@@ -105,7 +105,7 @@ func (c *Codebase) nearest(q *Query) ([]index.Similar, error) {
 	if c.Encoder == nil {
 		return nil, nil
 	}
-	similar, err := vector.Nearest(&c.ix.Reader, c.Encoder, index.Code, index.Among{}, c.Encoder.Query(source.Spaced(q.text), queryTokens), nearestChunks)
+	similar, err := vector.Nearest(&c.ix.Reader, c.Encoder, index.Code, index.Among{}, func() []float32 { return c.Encoder.Query(source.Spaced(q.text), queryTokens) }, nearestChunks)
 	if len(similar) > 1 {
 		q.farthest = similar[len(similar)-1].Cosine
 	}

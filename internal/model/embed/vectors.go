@@ -23,11 +23,17 @@ func Quantize(v []float32) []byte {
 // vectors that lie end to end in packed. There must be len(out) or more, each as
 // long as query. For unit vectors the error is about 0.001.
 func Dots(query []float32, packed []byte, out []float32) {
-	kernels, dims := kernel.Best(), len(query)
-	q := make([]byte, dims)
-	scale := kernel.Symmetric(q, query)
+	dot, size := DotWith(query), QuantizedSize(len(query))
 	for i := range out {
-		v := packed[i*QuantizedSize(dims):][:QuantizedSize(dims)]
-		out[i] = float32(kernels.DotBytes(q, v)) * scale * math.Float32frombits(binary.LittleEndian.Uint32(v[dims:]))
+		out[i] = dot(packed[i*size:][:size])
+	}
+}
+
+// DotWith is Dots for vectors that come one at a time.
+func DotWith(query []float32) func(quantised []byte) float32 {
+	kernels, q := kernel.Best(), make([]byte, len(query))
+	scale := kernel.Symmetric(q, query)
+	return func(v []byte) float32 {
+		return float32(kernels.DotBytes(q, v)) * scale * math.Float32frombits(binary.LittleEndian.Uint32(v[len(q):]))
 	}
 }

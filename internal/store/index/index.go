@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -211,5 +212,9 @@ func single[T any](value *T) []any { return []any{value} }
 
 // numbers spells a list for an IN clause.
 func numbers[T ~int64](values []T) string {
-	return strings.Trim(strings.ReplaceAll(fmt.Sprint(values), " ", ","), "[]")
+	var list []byte
+	for _, value := range values {
+		list = strconv.AppendInt(append(list, ','), int64(value), 10)
+	}
+	return strings.TrimPrefix(string(list), ",")
 }

@@ -172,7 +172,7 @@ func TestNearestAmongTheLatestSeesOnlyTheOldItemsThatAreNamed(t *testing.T) {
 	})); err != nil {
 		t.Fatal(err)
 	}
-	found, err := ix.Nearest(Turns, Among{Latest: 5, Also: docs[:1]}, direction, len(docs))
+	found, err := ix.Nearest(Turns, Among{Latest: 5, Also: docs[:1]}, func() []float32 { return direction }, len(docs))
 	has := func(doc Doc) bool { return slices.ContainsFunc(found, func(s Similar) bool { return s.Doc == doc }) }
 	if err != nil || !has(docs[0]) || has(docs[1]) || !has(docs[len(docs)-1]) {
 		t.Errorf("found %v, %v", found, err)

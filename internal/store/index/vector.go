@@ -158,6 +158,8 @@ func appendSigns(out, vector []byte) []byte {
 type Among struct {
 	Latest int
 	Also   []Doc
+	// Roughly measures fewer of them properly, and so may miss some that are not among the very closest.
+	Roughly bool
 }
 
 func (ix *Reader) sketches(shelf Shelf, latest int) ([][]byte, error) {
@@ -168,26 +170,29 @@ func (ix *Reader) sketches(shelf Shelf, latest int) ([][]byte, error) {
 		shelf<<shelfShift, sketchBits, shelf, cmp.Or(ix.Horizon, math.MaxInt64), latest)
 }
 
-// Nearest returns up to limit items of a shelf whose vectors are closest to query, closest first.
-func (ix *Reader) Nearest(shelf Shelf, among Among, query []float32, limit int) ([]Similar, error) {
+// Nearest returns up to limit items of a shelf whose vectors are closest to the query's, closest first.
+// It asks for that as late as it can, since it may still be in the making. Nil finds nothing.
+func (ix *Reader) Nearest(shelf Shelf, among Among, vector func() []float32, limit int) ([]Similar, error) {
 	sketches, err := ix.sketches(shelf, among.Latest)
 	if err != nil || len(sketches)+len(among.Also) == 0 {
 		return nil, err
 	}
+	query := vector()
+	if query == nil {
+		return nil, nil
+	}
 	// Signs alone order roughly, so several times as many are measured properly.
 	overFetch := 4
-	if among.Latest > 0 {
+	if among.Roughly {
 		overFetch = 2
 	}
 	rows, err := vectors(ix.db, "SELECT doc, data FROM vector WHERE doc IN ("+numbers(append(closestSigns(sketches, query, overFetch*limit), among.Also...))+")")
-	var similar []Similar
-	for _, r := range rows {
+	similar, dot := make([]Similar, len(rows)), embed.DotWith(query)
+	for i, r := range rows {
 		if len(r.vector) != embed.QuantizedSize(len(query)) {
 			return nil, ErrUnusable
 		}
-		var cosine [1]float32
-		embed.Dots(query, r.vector, cosine[:])
-		similar = append(similar, Similar{Doc(r.key), float64(cosine[0])})
+		similar[i] = Similar{Doc(r.key), float64(dot(r.vector))}
 	}
 	slices.SortFunc(similar, func(a, b Similar) int { return cmp.Compare(b.Cosine, a.Cosine) })
 	return similar[:min(limit, len(similar))], err

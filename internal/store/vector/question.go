@@ -27,6 +27,6 @@ func (q Question) In(ix *index.Reader) func(shelf index.Shelf, among index.Among
 		return nil
 	}
 	return func(shelf index.Shelf, among index.Among, limit int) ([]index.Similar, error) {
-		return Nearest(ix, q.encoder, shelf, among, q.wait(), limit)
+		return Nearest(ix, q.encoder, shelf, among, q.wait, limit)
 	}
 }

@@ -108,13 +108,10 @@ func encode(ctx context.Context, encoder *embed.Encoder, passages []Passage, s s
 }
 
 // Nearest is index.Nearest for a vector that encoder made. An index of another model's vectors gives nothing.
-func Nearest(ix *index.Reader, encoder *embed.Encoder, shelf index.Shelf, among index.Among, query []float32, limit int) ([]index.Similar, error) {
+func Nearest(ix *index.Reader, encoder *embed.Encoder, shelf index.Shelf, among index.Among, query func() []float32, limit int) ([]index.Similar, error) {
 	model, err := ix.Model()
 	if err != nil || model.ID != encoder.ID() {
 		return nil, err
 	}
-	if query = parseSpace(model.Space, encoder.Dims()).residue(query); query == nil {
-		return nil, nil
-	}
-	return ix.Nearest(shelf, among, query, limit)
+	return ix.Nearest(shelf, among, func() []float32 { return parseSpace(model.Space, encoder.Dims()).residue(query()) }, limit)
 }
