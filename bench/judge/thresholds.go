@@ -45,8 +45,8 @@ func pickThresholds(trials []trial) statement.Thresholds {
 		Doubtful:  allowing(100, 5, lasting),
 		Faint:     allowing(100, 20, lasting),
 		Same:      exceededBy(0.5, same),
-		Replaces:  exceededBy(6, replaces),
-		Overturns: exceededBy(2, replaces),
+		Replaces:  exceededBy(5, replaces),
+		Overturns: exceededBy(1.5, replaces),
 	}
 }
 

@@ -2,4 +2,4 @@
 
 package statement
 
-var thresholds = Thresholds{Request: 0.547, Forget: 0.461, Plain: 0.912, Doubtful: 0.558, Faint: 0.224, Same: 0.488, Replaces: 0.698, Overturns: 0.869}
+var thresholds = Thresholds{Request: 0.547, Forget: 0.461, Plain: 0.912, Doubtful: 0.558, Faint: 0.224, Same: 0.488, Replaces: 0.751, Overturns: 0.893}
